@@ -52,7 +52,11 @@ const evaluationRowSchema = evaluationSchema.omit({ result: true }).extend({
   ranges: z.object({ case: rangeSchema, result: rangeSchema }),
 });
 
-const agentRowSchema = storedSessionSchema.pick({ agent: true, agentVersion: true }).extend(versioned);
+const agentRowSchema = storedSessionSchema.pick({ agent: true, agentVersion: true }).extend({
+  ...versioned,
+  /** The `time` of its earliest trace. Absent in format 1. */
+  firstTime: z.string().optional(),
+});
 
 const importRowSchema = importSchema.extend({
   ...versioned,
