@@ -6,6 +6,7 @@ variable "judge" {
     reach: where Vertex AI is asked: in the region, in the multi-region around it (the US or the EU), or global.
     key_version: the version of the secret PREFIX-judge-key. A vertex: model takes none, and Gemini with none is asked on Vertex AI.
     url: an https:// endpoint other than the maker's. It needs a key. Azure takes its resource's address, and Bedrock https://bedrock-runtime.REGION.amazonaws.com.
+    price: US dollars for a million tokens in and out, for a model that lossmap's price table lacks. Budgets need one.
   EOT
   type = object({
     model       = string
@@ -13,6 +14,7 @@ variable "judge" {
     reach       = optional(string, "region")
     key_version = optional(number)
     url         = optional(string)
+    price       = optional(object({ input = number, output = number }))
   })
   default = null
 
@@ -56,6 +58,11 @@ variable "judge" {
     error_message = "judge.reach is region, multi-region or global, and only a judge on Vertex AI has one."
   }
 
+  validation {
+    condition     = try(var.judge.price, null) == null || try(min(var.judge.price.input, var.judge.price.output) >= 0, false)
+    error_message = "judge.price has input and output, in US dollars for a million tokens, from 0 up."
+  }
+
   # London and Zurich lie outside the EU.
   validation {
     condition     = try(var.judge.reach, null) != "multi-region" || (can(regex("^(us|europe)-", var.region)) && !contains(["europe-west2", "europe-west6"], var.region))
@@ -92,5 +99,6 @@ locals {
     { LOSSMAP_JUDGE = try(var.judge.model, "none") },
     var.judge == null ? {} : { LOSSMAP_CONCURRENCY = tostring(local.calls_per_instance) },
     try(var.judge.url, null) == null ? {} : { LOSSMAP_JUDGE_URL = var.judge.url },
+    try(var.judge.price, null) == null ? {} : { LOSSMAP_JUDGE_PRICE = "${var.judge.price.input},${var.judge.price.output}" },
   )
 }

@@ -1,5 +1,6 @@
 import { systemClock } from "../../shared/adapters/system-clock.js";
 import type { Run } from "../../shared/core/model/run.js";
+import { projectOf } from "../../shared/core/model/sources.js";
 import type { Summary } from "../../shared/core/model/summary.js";
 import type { Log } from "../../shared/core/ports.js";
 import { isComplete } from "../../shared/engine/files/summary.js";
@@ -12,6 +13,7 @@ const LOOKS_BEFORE_GIVING_UP = 10;
 
 /** Waits while something else works on the run, and returns it as it then stands. */
 export async function watch(backend: Backend, run: Run, log: Log, signal?: AbortSignal): Promise<Run> {
+  const project = projectOf(run.options);
   let current = run;
   let link: LinkOutput | undefined;
   for (let idle = 0; current.state === "running" && idle < LOOKS_BEFORE_GIVING_UP && !signal?.aborted; ) {
@@ -19,7 +21,7 @@ export async function watch(backend: Backend, run: Run, log: Log, signal?: Abort
     current = await findRun(backend.state, run.id);
     // Whatever reads a source logs its plan elsewhere, so here it comes from the task's output.
     if (!link?.finished) link = await latestLink(backend.state, current);
-    if (link?.plan) log({ event: "fetch_planned", ...link.plan });
+    if (project && link?.plan) log({ event: "fetch_planned", source: project.title, ...link.plan });
     idle = (await backend.isInterrupted(current)) ? idle + 1 : 0;
   }
   return current;

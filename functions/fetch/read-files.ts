@@ -34,6 +34,8 @@ export async function fileTasks({ platform, run }: TaskContext): Promise<Task[]>
  * CPU seconds in place of 19.6. Validate may have to finish the case again, so that must change nothing.
  */
 function buildsAtOnce({ session: { id }, format, logged }: Line, rules: CaseRules): boolean {
+  // A chat's ratings are known only in validate.
+  if (rules.filters.where?.some(({ key }) => key.startsWith("feedback."))) return false;
   return format === "Chat" && !logged && baseId(id) === id && rules.scope === "session" && !rules.refer;
 }
 

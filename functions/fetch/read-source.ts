@@ -60,7 +60,7 @@ async function readOn(context: TaskContext, before: LinkOutput | undefined): Pro
       // Each task of a long wait would announce it anew.
       if (traces === 0 && plan?.traces === 0) return;
       plan = next;
-      platform.log({ event: "fetch_planned", ...next });
+      platform.log({ event: "fetch_planned", source: project.title, ...next });
       // Whoever follows the run from elsewhere sees the plan only once this task is done.
       if (next.seconds * 1000 > LINK_MILLISECONDS && !before?.plan) deadline = 0;
     },

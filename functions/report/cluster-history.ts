@@ -59,12 +59,16 @@ export async function recordHistory(
   const evidence = (await blobs.exists(simulationKey(run.id)))
     ? Evidence.ofSimulation(witnesses)
     : await Evidence.of(witnesses, earlierRuns(before, witnesses, run.id), readPrints);
-  const known = await rememberSeen(catalog, seen, sightingOf, evidence);
+  // Sessions that were picked for their bad ratings say nothing of how common a cause is.
+  const isFair = !run.monitor?.rated;
+  const known = isFair
+    ? await rememberSeen(catalog, seen, sightingOf, evidence)
+    : seen.flatMap(({ draft }) => before.get(draft.id) ?? []);
 
   const found = tally.met();
   await rememberUnseen(
     catalog,
-    [...before.values()].filter(({ id }) => !found.has(id)),
+    [...before.values()].filter(({ id }) => isFair && !found.has(id)),
     sightingOf,
     evidence,
   );

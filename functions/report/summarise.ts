@@ -57,7 +57,7 @@ async function embeddingsBill({ platform, run }: TaskContext): Promise<Pick<Usag
 function whyNoCases(excluded: number, rejected: number, failedTasks: number): string {
   if (failedTasks > 0) return "No case was evaluated, because tasks failed.";
   if (excluded > 0) {
-    return `The filters match no case of the ${excluded} in the input. A case that has no time never matches --since or --until.`;
+    return `The filters match no case of the ${excluded} in the input. A case that has no time never matches a filter on time.`;
   }
   if (rejected > 0) return "No usable input: every record was rejected.";
   return "No usable input: it holds no conversation and no GenAI trace.";

@@ -4,7 +4,7 @@ mock_provider "google" {
 
 run "a_key_is_only_a_reference_to_the_secret_and_only_for_the_judging_functions" {
   variables {
-    judge      = { model = "openai:gpt-6-luna", url = "https://judge.example.com/v1", key_version = 3, concurrency = 256 }
+    judge      = { model = "openai:gpt-6-luna", url = "https://judge.example.com/v1", key_version = 3, concurrency = 256, price = { input = 0.3, output = 2.5 } }
     embeddings = { model = "openai:text-embedding-3-small", url = "https://judge.example.com/v1" }
   }
 

@@ -54,7 +54,7 @@ run "firestore_has_the_indexes_exemptions_and_ttl_of_the_contract" {
   assert {
     condition = toset([
       for index in google_firestore_index.this :
-      jsonencode({ collection = index.collection, fields = [for field in index.fields : { path = field.field_path, order = field.order }] })
+      jsonencode({ collection = index.collection, fields = [for field in index.fields : { path = field.field_path, order = coalesce(field.order, field.array_config) }] })
     ]) == toset([for index in jsondecode(file("contract/firestore.json")).indexes : jsonencode(index)])
     error_message = "The indexes are not those of contract/firestore.json."
   }

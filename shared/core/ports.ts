@@ -186,7 +186,7 @@ export type LogEntry =
   | { event: "task_finished"; task: TaskRef; milliseconds: number }
   | { event: "task_failed"; task: TaskRef; error: string; final: boolean }
   | { event: "task_handed_back"; task: TaskRef }
-  | { event: "fetch_planned"; traces: number; seconds: number }
+  | { event: "fetch_planned"; source: string; traces: number; seconds: number }
   | { event: "run_ended"; runId: string; state: Run["state"] }
   | { event: "daily_cap_reached"; runId: string }
   | { event: "run_woken"; runId: string; tasks: number }

@@ -76,8 +76,9 @@ export class Progress {
   }
 }
 
-function describeFetch({ traces, seconds }: { traces: number; seconds: number }): string {
-  const time = formatDistanceStrict(0, Math.max(1, seconds) * 1000, { roundingMethod: "ceil" });
-  if (traces > 0) return `Cloud Trace: ${countOf(traces, "trace")} to read, which its quotas allow in about ${time}.`;
-  return seconds > 0 ? `Cloud Trace: waiting about ${time} for the latest traces.` : "Cloud Trace: nothing to read.";
+function describeFetch({ source, traces, seconds }: { source: string; traces: number; seconds: number }): string {
+  if (seconds === 0) return `${source}: ${traces > 0 ? countOf(traces, "trace") : "nothing"} to read.`;
+  const time = formatDistanceStrict(0, seconds * 1000, { roundingMethod: "ceil" });
+  if (traces > 0) return `${source}: ${countOf(traces, "trace")} to read, which its quotas allow in about ${time}.`;
+  return `${source}: waiting about ${time} for the latest traces.`;
 }

@@ -33,6 +33,11 @@ const environmentSchema = z.object({
   LOSSMAP_KEEP_SECRETS: z.stringbool("must be true or false").optional(),
   LOSSMAP_MASK_FIELDS: listOf(z.string()),
   LOSSMAP_CONCURRENCY: count.optional(),
+  LOSSMAP_JUDGE_PRICE: z
+    .string()
+    .regex(/^\d*\.?\d+ *, *\d*\.?\d+$/, "takes US dollars for a million tokens in and out, such as 0.30,2.50")
+    .transform((text) => ({ input: Number(text.split(",")[0]), output: Number(text.split(",")[1]) }))
+    .optional(),
   LOSSMAP_EMBEDDINGS: z
     .string()
     .refine(
@@ -57,6 +62,7 @@ const environmentSchema = z.object({
 
 export function readSettings(env: NodeJS.ProcessEnv): Settings {
   const data = readEnvironment(environmentSchema, env);
+  const judge = parseJudgeSpec({ concurrency: data.LOSSMAP_CONCURRENCY }, env);
   return {
     project: data.LOSSMAP_PROJECT,
     prefix: data.LOSSMAP_PREFIX,
@@ -67,7 +73,7 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     maxCases: data.LOSSMAP_MAX_CASES,
     dailyBudget: data.LOSSMAP_DAILY_BUDGET,
     dailyCalls: data.LOSSMAP_DAILY_CALLS,
-    judge: parseJudgeSpec({ concurrency: data.LOSSMAP_CONCURRENCY }, env),
+    judge: judge && data.LOSSMAP_JUDGE_PRICE ? { ...judge, price: data.LOSSMAP_JUDGE_PRICE } : judge,
     embeddings: parseEmbeddingsSpec({}, env),
     masking: withSecrets(
       maskingOf(data.LOSSMAP_MASK, data.LOSSMAP_MASK_FIELDS, "LOSSMAP_MASK_FIELDS"),

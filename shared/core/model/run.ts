@@ -97,8 +97,11 @@ export const runSchema = z.object({
   output: z.string().optional(),
   /** Set on a nightly run. A night can be quiet, so such a run succeeds with no case if nothing was rejected or failed. */
   schedule: nightSchema.optional(),
-  /** Set on a run that a monitor made. Such runs are left out of lists unless they are asked for. */
-  monitor: z.object({ id: z.string(), cycle: z.int().positive() }).optional(),
+  /**
+   * Set on a run that a monitor made. Such runs are left out of lists unless they are asked for. One that is `rated`
+   * holds sessions that were rated badly, so it counts in no rate or trend, and `cycle` numbers just such runs.
+   */
+  monitor: z.object({ id: z.string(), cycle: z.int().positive(), rated: z.literal(true).optional() }).optional(),
   /** What the judge had billed when the run was cancelled, which no report of the run has. */
   billed: usageSchema.optional(),
   /** It only records a request that was not valid, and cannot be resumed. */

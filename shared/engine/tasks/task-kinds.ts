@@ -86,14 +86,19 @@ export const JOIN_TRACES = worker(
   "join-traces",
   "validate",
   partitionSchema,
-  z.object({ sessions: blobKey.nullable(), rejections: blobKey, census: censusSchema }),
+  z.object({ sessions: blobKey.nullable(), rejections: blobKey, census: censusSchema, ratings: blobKey.optional() }),
 );
 
 export const PLAN_CASES = planner("plan-cases", "validate");
 export const BUILD_CASES = worker(
   "build-cases",
   "validate",
-  partitionSchema.extend({ unread: count, rebuilds: z.boolean().optional() }),
+  partitionSchema.extend({
+    unread: count,
+    rebuilds: z.boolean().optional(),
+    /** All the ratings in the input, and for the first task how many were over the limit. */
+    ratings: z.object({ key: blobKey, dropped: count }).optional(),
+  }),
   builtSchema.extend({
     /** Sessions that are too large, of which a partition has room for few. */
     rejections: z.array(rejectionSchema),

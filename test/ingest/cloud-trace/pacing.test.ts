@@ -32,7 +32,7 @@ test("a long fetch keeps inside the quotas, in short tasks, and takes about as l
   expect(links.length).toBeGreaterThan(1);
   expect(Math.max(...links.map(({ milliseconds }) => milliseconds))).toBeLessThanOrEqual(4 * MINUTE);
   const { plan } = await latestLink(project.home.state, run);
-  expect(project.logs).toContainEqual({ event: "fetch_planned", ...plan });
+  expect(project.logs).toContainEqual({ event: "fetch_planned", source: "Cloud Trace", ...plan });
   expect(plan.traces).toBe(1400);
   expect(Math.abs((served.at(-1).at - served[0].at) / 1000 - plan.seconds)).toBeLessThan(60);
 });

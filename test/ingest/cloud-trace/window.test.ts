@@ -69,7 +69,7 @@ test("the last minutes of a window are waited for, and the wait is announced onc
   const { cases } = await project.fetch({ filters, scope: "trace" });
   expect(cases.map(({ messages }) => messages.length)).toEqual([2]);
   expect(project.logs.filter(({ traces }) => traces === 0)).toEqual([
-    { event: "fetch_planned", traces: 0, seconds: 300 },
+    { event: "fetch_planned", source: "Cloud Trace", traces: 0, seconds: 300 },
   ]);
 });
 
