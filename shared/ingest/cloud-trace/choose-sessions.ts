@@ -1,6 +1,5 @@
 import { compareText, groupBy } from "../../core/util/collections.js";
-import { hashOf } from "../../core/util/hash.js";
-import { baseId } from "../case-ids.js";
+import { rankOf } from "../case-ids.js";
 import type { ReadOptions } from "../sources/source-reader.js";
 import { hintTest } from "./hints.js";
 import type { Sighting } from "./sightings.js";
@@ -14,10 +13,7 @@ export interface Candidate {
   cases: number;
 }
 
-/** The pipeline samples the cases whose rank is lowest. */
-export function rankOf(caseId: string): string {
-  return hashOf(baseId(caseId));
-}
+export { rankOf };
 
 interface Choice {
   /** In the order in which to read them. */
