@@ -11,7 +11,7 @@ export const IN_LATER_TRACES =
   "The session's later traces may repeat this one's messages in their model inputs. Delete the session to remove those.";
 
 export const IN_RUNS =
-  "The runs keep its id, scores and loss patterns, so that their totals still add up. The files that a run was given, and any copy made with --out or by an export, are not changed.";
+  "The runs keep its id, scores and loss patterns, so that their totals still add up. The files that a run was given, and any copy that was downloaded, exported or written out, are not changed.";
 
 export function atSources(traces: TraceRow[]): string[] {
   const projects = new Set(traces.flatMap(({ project }) => project ?? []));
@@ -26,7 +26,7 @@ export async function inRun({ blobs }: Platform, run: Run, isErased: boolean): P
     summary &&
       !isComplete(summary) &&
       !run.sealed &&
-      `The run ${run.name} can be resumed, so its work files hold the content. Delete the run, resume it to its end, or use \`lossmap forget\`.`,
+      `The run ${run.name} can be resumed, so its work files hold the content. Delete the run, or resume it to its end.`,
     uploaded && `The run ${run.name} read it from files in Cloud Storage, which are not changed.`,
     run.output !== undefined && `The copy of the results of ${run.name} in ${run.output} is not changed.`,
   ].filter((sentence) => typeof sentence === "string");
