@@ -45,7 +45,7 @@ export function FirstTrace(): JSX.Element {
         <footer>
           <p>
             <strong>Have traces already?</strong>{" "}
-            <span class="muted">Upload a file{traceProjects.length > 0 && ", or read them from Cloud Trace"}.</span>
+            <span class="muted">Upload a file{traceProjects.length > 0 && ", or import them from a project"}.</span>
           </p>
           <LinkButton icon="upload" href={links.traces({ add: "upload" })}>
             Add traces

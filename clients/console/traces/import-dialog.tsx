@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { optionsOf } from "../../../shared/ui/components/select.js";
 import { api, call } from "../api/client.js";
 import { useAction } from "../api/hooks.js";
 import { FormDialog } from "../components/dialog.js";
 import { SelectField, TextField } from "../components/fields.js";
 import { Segmented } from "../components/tabs.js";
 import { useCaller } from "../shell/caller.js";
+import { projectLabel } from "./project-label.js";
 
 const WAYS = [
   { value: "time", label: "By time" },
@@ -24,11 +24,11 @@ export function ImportDialog({ onClose }: { onClose(): void }): JSX.Element {
     way === "id" ? { ids: ids.split(/[\s,;]+/).filter(Boolean) } : { since, until: until.trim() || undefined };
   const start = useAction(() => call(api.imports.$post, { json: { project, ...which } }));
   return (
-    <FormDialog title="Import from Cloud Trace" action={start} submit="Import" onClose={onClose}>
+    <FormDialog title="Import from a project" action={start} submit="Import" onClose={onClose}>
       <SelectField
         name="project"
         label="Project"
-        options={optionsOf(traceProjects)}
+        options={traceProjects.map((value) => ({ value, label: projectLabel(value) }))}
         value={project}
         onChange={setProject}
       />

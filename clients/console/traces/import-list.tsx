@@ -11,6 +11,7 @@ import { ActionButton } from "../components/button.js";
 import { ErrorText } from "../components/loaded.js";
 import { ForOperators } from "../shell/caller.js";
 import { formatMilliseconds } from "./figures.js";
+import { projectLabel } from "./project-label.js";
 import { Rejected } from "./rejected.js";
 
 const STATES: Record<TraceImport["state"], [string, Tone]> = {
@@ -29,7 +30,7 @@ export function ImportList(): JSX.Element | null {
   if (error) return <ErrorText>The imports could not be loaded. {error.message}</ErrorText>;
   if (!data?.items[0]) return null;
   return (
-    <Panel title="Imports from Cloud Trace">
+    <Panel title="Imports">
       <ul class="imports">
         {data.items.map((each) => (
           <ImportItem key={each.id} {...each} />
@@ -48,7 +49,7 @@ function ImportItem(item: TraceImport): JSX.Element {
     <li class="intake">
       <div class="chips">
         <Badge tone={tone}>{label}</Badge>
-        <strong>{project}</strong>
+        <strong>{projectLabel(project)}</strong>
         <span class="muted small">{asked}</span>
         <span class="end" role="status">
           {countOf(traces, "trace")} read

@@ -27,7 +27,7 @@ export function ListPage(): JSX.Element {
       </Button>
       {canImport && (
         <Button icon="download" onClick={() => refine({ add: "import" })}>
-          Import from Cloud Trace
+          Import from a project
         </Button>
       )}
       {Boolean(list.data?.total) && (

@@ -7,7 +7,7 @@ import { importRoutes } from "./imports.js";
 import { listRoutes } from "./lists.js";
 import { uploadRoutes } from "./uploads.js";
 
-/** How long a round reads Cloud Trace. Embedded, the next round follows at once; in the cloud, with the next tick. */
+/** How long a round reads a source. Embedded, the next round follows at once; in the cloud, with the next tick. */
 const IMPORT_MILLISECONDS = { embedded: 5000, cloud: 120_000 };
 
 export { answerOtlpError, otlpRoutes } from "./otlp.js";

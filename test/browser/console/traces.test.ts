@@ -268,7 +268,7 @@ test("an import from Cloud Trace names a wrong field, shows a failure, and bring
   await button(page, "Import").click();
   await shows(page, "Import failed");
   isDenied = false;
-  await button(page, "Import from Cloud Trace").click();
+  await button(page, "Import from a project").click();
   await button(page, "By id").click();
   await page.getByLabel("Ids").fill(`${project.traces.map(({ traceId }) => traceId).join(", ")} `);
   await button(page, "Import").click();
