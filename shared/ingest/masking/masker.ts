@@ -6,7 +6,6 @@ import { structured } from "../telemetry/json-text.js";
 import { digestOf, lengthOf, spellingOf, squash, variantOf } from "./digests.js";
 import { replaceNumbers } from "./numbers.js";
 import {
-  betweenPlaceholders,
   blankPlaceholders,
   isPlaceholder,
   type Kind,
@@ -14,11 +13,12 @@ import {
   placeholderOf,
   placeholdersBelow,
 } from "./placeholder.js";
+import { replaceLabelledLines, replacePrintedFields, replaceQueryFields } from "./prose-fields.js";
 import { repeatMasker } from "./repeats.js";
 import { type Seal, sealWith } from "./seal.js";
-import { hasForm, replaceSecrets, secretFormOf, TOKEN_FORM } from "./secrets.js";
-import { CleanTexts, hasSign } from "./signs.js";
-import { isFrame, isSchema, labelOf, mayBeFrame } from "./structure.js";
+import { hasForm, replaceSecrets, TOKEN_FORM } from "./secrets.js";
+import { Signs } from "./signs.js";
+import { isFrame, isSchema, labelOf } from "./structure.js";
 
 /** A file in base64, in which nothing can be found. */
 const isEncoded = (text: string): boolean =>
@@ -27,35 +27,11 @@ const isEncoded = (text: string): boolean =>
 /** A key can be long enough to look like such a file. */
 const LONGEST_KEY = 600;
 
-/** `"key": "value"` in what is not JSON: a printed dictionary, or JSON that is cut short or stands in a sentence. A call that is written out keeps its name. */
-const PRINTED_FIELD =
-  /(?!"name"\s{0,9}:\s{0,9}"[\w.-]{1,100}"\s{0,9},\s{0,9}"(?:arguments|parameters|args)")(["'])([\w .-]{1,64})\\{0,3}\1 ?: ?(?:\\{0,3}"([^"\\]{1,1000})|'([^'\\]{1,1000})|(-?\d[\d.]{0,30}))/g;
-
-/** `key: value` as a line of its own. One that goes on with another sentence is prose. */
-const LABELLED_LINE = /^[ \t*-]{0,8}(\w[\w .-]{0,63}): ((?:(?![.?!] )[^\r\n]){1,100})$/gm;
-/** In a URL, where escapes hide a value's form. */
-const QUERY_FIELD = /[?&]([\w.-]{1,64})=([\w%+.@~-]{0,999}[\w%+~-])/g;
-
 /** `framed` is a provider's or a producer's record, with data somewhere inside. A `schema` holds no field's value. */
 export type Shape = "data" | "framed" | "schema";
 
 /** A shorter secret, such as a card's security code, is as often a count or a house number. */
 const SHORTEST_REPEATED_SECRET = 4;
-const SMALLEST_CARD = 1e11;
-const MOST_FIELDS = 5000;
-
-/** What a field's name says of its value. */
-interface Field {
-  /** The name as words, to stand before the value. */
-  lead: string;
-  squashed: string;
-  secretForm: RegExp | undefined;
-  /** It may name a secret that the value alone would not give away. */
-  hasSign: boolean;
-  mayBeFrame: boolean;
-  /** Only a name that is no plain one can itself be a value, as in a table by e-mail address. */
-  mayBeValue: boolean;
-}
 
 interface Place {
   shape: Shape;
@@ -72,8 +48,7 @@ export class Masker {
   readonly #masking: Masking;
   readonly #named: Set<string>;
   readonly #maskRepeats: ((text: string) => string) | undefined;
-  readonly #fields = new Map<string, Field>();
-  readonly #clean = new CleanTexts();
+  #signs = new Signs();
   #seal: Seal | undefined;
   #plain: Masker = this;
   #noted: Map<string, string> | undefined;
@@ -96,6 +71,7 @@ export class Masker {
     const areUnspaced = !this.isPersonal && placeholders.every(({ kind }) => kind !== "text");
     const masker = new Masker(this.#key, this.#masking, repeatMasker(this.#key, placeholders, areUnspaced));
     masker.#plain = this.#plain;
+    masker.#signs = this.#signs;
     return masker;
   }
 
@@ -104,6 +80,11 @@ export class Masker {
     const masker = new Masker(this.#key, this.#masking);
     masker.#noted = values;
     return masker;
+  }
+
+  /** Whether it masks fields that someone has named. */
+  get hasFields(): boolean {
+    return this.#named.size > 0;
   }
 
   get seal(): Seal {
@@ -118,7 +99,7 @@ export class Masker {
 
   /** Any JSON value, and the JSON inside its strings. It is the same object if nothing in it is masked. */
   value<Value>(value: Value, shape: Shape = "data"): Value {
-    const isClean = !this.isPersonal && !this.#maskRepeats && !this.#hasSignBelow(value, shape === "schema");
+    const isClean = !this.isPersonal && !this.#maskRepeats && !this.#signs.areBelow(value, shape === "schema");
     return isClean ? value : (this.#walk(value, { shape, key: "" }) as Value);
   }
 
@@ -151,51 +132,12 @@ export class Masker {
     return placeholder;
   }
 
-  #fieldOf(key: string): Field {
-    const fields = this.#plain.#fields;
-    let field = fields.get(key);
-    if (field) return field;
-    const lead = key && `${key.slice(-40).replace(/[_.]|(?<=[a-z])(?=[A-Z])/g, " ")} `;
-    const squashed = squash(key);
-    field = {
-      lead,
-      squashed,
-      secretForm: secretFormOf(squashed),
-      hasSign: hasSign(key) || hasSign(lead),
-      mayBeFrame: mayBeFrame(key),
-      mayBeValue: /[\d@ ]/.test(key),
-    };
-    if (fields.size >= MOST_FIELDS) fields.clear();
-    fields.set(key, field);
-    return field;
-  }
-
   #mayHoldValue(text: string, label: string): boolean {
-    return this.isPersonal || this.#fieldOf(label).hasSign || this.#hasSign(text);
-  }
-
-  #hasSign(text: string): boolean {
-    const clean = this.#plain.#clean;
-    if (clean.has(text)) return false;
-    if (hasSign(text)) return true;
-    clean.add(text);
-    return false;
-  }
-
-  /** The walk that most values end with, so it builds nothing. A schema's keys name no secret. */
-  #hasSignBelow(value: unknown, isSchema: boolean): boolean {
-    if (typeof value === "string") return this.#hasSign(value);
-    if (typeof value !== "object") return typeof value !== "boolean" && Math.abs(Number(value)) >= SMALLEST_CARD;
-    if (Array.isArray(value)) return value.some((item) => this.#hasSignBelow(item, isSchema));
-    for (const key in value) {
-      if (!isSchema && this.#fieldOf(key).hasSign) return true;
-      if (this.#hasSignBelow(value[key as keyof object], isSchema)) return true;
-    }
-    return false;
+    return this.isPersonal || this.#signs.fieldOf(label).hasSign || this.#signs.areIn(text);
   }
 
   #byForm(text: string, label: string): string {
-    const lead = text.startsWith("+") ? "" : this.#fieldOf(label).lead;
+    const lead = text.startsWith("+") ? "" : this.#signs.fieldOf(label).lead;
     const withoutSecrets = replaceSecrets(text, (secret) => this.#placeholder("secret", secret));
     const masked = replaceNumbers(withoutSecrets, lead, (kind, value) => this.#placeholder(kind, value));
     return this.isPersonal ? replacePersonalValues(masked, lead, (kind, value) => this.#personal(kind, value)) : masked;
@@ -203,13 +145,13 @@ export class Masker {
 
   /** Where only secrets are masked, a field's name is not enough: its value must look like one too. */
   #wholeFor(key: string, parent: string, value: unknown): Place["whole"] {
-    const { squashed, secretForm } = this.#fieldOf(key);
+    const { squashed, secretForm } = this.#signs.fieldOf(key);
     if (secretForm && this.isPersonal) return "secret";
     const form = squashed === "token" ? TOKEN_FORM : secretForm;
     if (form && [value].flat().some((each) => typeof each !== "object" && hasForm(String(each).trim(), form)))
       return "secret";
-    if (this.#named.size === 0) return undefined;
-    return this.#named.has(squashed) || this.#named.has(this.#fieldOf(parent).squashed + squashed)
+    if (!this.hasFields) return undefined;
+    return this.#named.has(squashed) || this.#named.has(this.#signs.fieldOf(parent).squashed + squashed)
       ? "named"
       : undefined;
   }
@@ -235,7 +177,7 @@ export class Masker {
     let entries: [string, unknown][] | undefined;
     for (let index = 0; index < keys.length; index++) {
       const key = keys[index] ?? "";
-      const [item, field] = [record[key], this.#fieldOf(key)];
+      const [item, field] = [record[key], this.#signs.fieldOf(key)];
       const isFramed = field.mayBeFrame && shape !== "data" && !place.whole && isFrame(record, key, place.key);
       const label = labelOf(record, key, place.key);
       const wholeFor = (name: string): Place["whole"] => this.#wholeFor(name, place.key, item);
@@ -266,10 +208,10 @@ export class Masker {
     }
     const parsed = /^\s*[[{"]/.test(text) ? structured(text) : undefined;
     if (parsed === undefined) {
-      const withoutFields = mayHoldValue ? this.#queryFields(this.#labelledLines(this.#printedFields(text))) : text;
+      const withoutFields = mayHoldValue ? this.#fieldsInProse(text) : text;
       const masked = this.text(withoutFields, place.key);
       // Instructions may speak of passwords. A number at the start may be masked under another field's name.
-      if (masked === text && mayHoldValue && !/^.{0,60}\d{3}|^\S*$/s.test(text)) this.#plain.#clean.add(text);
+      if (masked === text && mayHoldValue && !/^.{0,60}\d{3}|^\S*$/s.test(text)) this.#signs.noteClean(text);
       return masked;
     }
     const masked = this.#walk(parsed, place);
@@ -283,31 +225,19 @@ export class Masker {
     return this.#placeholder(!this.isPersonal && /^[\w ]+ \w+$/.test(value) ? "text" : "secret", value);
   }
 
-  #printedFields(text: string): string {
-    return betweenPlaceholders(text, (stretch) =>
-      stretch.replace(PRINTED_FIELD, (all, _, key: string, double?: string, single?: string, digits?: string) => {
-        const value = double ?? single ?? digits ?? "";
-        const whole = this.#wholeFor(key, "", value);
-        return whole ? all.slice(0, -value.length) + this.#string(value, { shape: "data", key, whole }) : all;
-      }),
-    );
-  }
-
-  #labelledLines(text: string): string {
-    if (this.#named.size === 0) return text;
-    return text.replace(LABELLED_LINE, (all, key: string, value: string) =>
-      this.#wholeFor(key, "", value) === "named" && !PLACEHOLDER.test(value)
-        ? all.slice(0, -value.length) + this.field(value, key)
-        : all,
-    );
-  }
-
-  #queryFields(text: string): string {
-    return text.replace(QUERY_FIELD, (all, key: string, encoded: string) => {
-      const value = new URLSearchParams(`v=${encoded}`).get("v") ?? "";
+  #fieldsInProse(text: string): string {
+    const printed = replacePrintedFields(text, (key, value) => {
+      const whole = this.#wholeFor(key, "", value);
+      return whole ? this.#string(value, { shape: "data", key, whole }) : value;
+    });
+    const labelled = !this.hasFields
+      ? printed
+      : replaceLabelledLines(printed, (key, value) =>
+          this.#wholeFor(key, "", value) === "named" && !PLACEHOLDER.test(value) ? this.field(value, key) : value,
+        );
+    return replaceQueryFields(labelled, (key, value) => {
       const whole = key === "token" && this.isPersonal ? "secret" : this.#wholeFor(key, "", value);
-      const masked = whole ? this.#string(value, { shape: "data", key, whole }) : this.text(value, key);
-      return masked === value ? all : all.slice(0, -encoded.length) + masked;
+      return whole ? this.#string(value, { shape: "data", key, whole }) : this.text(value, key);
     });
   }
 }

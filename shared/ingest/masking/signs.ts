@@ -2,8 +2,10 @@
  * Every run looks for secrets in every text, and most texts have none. One pass says so, several times as fast as a
  * regular expression of all the signs.
  */
+import { squash } from "./digests.js";
 import { mayHoldNumber, NUMBER_SIGNS } from "./numbers.js";
-import { SECRET_SIGNS } from "./secrets.js";
+import { SECRET_SIGNS, secretFormOf } from "./secrets.js";
+import { mayBeFrame } from "./structure.js";
 
 /** Each is a pattern that opens with three plain characters. */
 const SIGNS = [...SECRET_SIGNS, ...NUMBER_SIGNS];
@@ -44,17 +46,66 @@ export function hasSign(text: string): boolean {
 
 const SLOTS = 1024;
 const [SHORTEST, LONGEST] = [24, 32_000];
+const SMALLEST_CARD = 1e11;
+const MOST_FIELDS = 5000;
 
-/** Texts with nothing to mask. Instructions and tools come again with every case, and comparing beats searching. */
-export class CleanTexts {
-  readonly #slots: (string | undefined)[] = new Array(SLOTS).fill(undefined);
+/** What a field's name says of its value. */
+interface Field {
+  /** The name as words, to stand before the value. */
+  lead: string;
+  squashed: string;
+  secretForm: RegExp | undefined;
+  /** It may name a secret that the value alone would not give away. */
+  hasSign: boolean;
+  mayBeFrame: boolean;
+  /** Only a name that is no plain one can itself be a value, as in a table by e-mail address. */
+  mayBeValue: boolean;
+}
 
-  has(text: string): boolean {
-    return text.length >= SHORTEST && this.#slots[slotOf(text)] === text;
+/** Remembers what it has seen. Instructions, tools and keys come again with every case, and comparing beats searching. */
+export class Signs {
+  readonly #cleanTexts: (string | undefined)[] = new Array(SLOTS).fill(undefined);
+  readonly #fields = new Map<string, Field>();
+
+  areIn(text: string): boolean {
+    if (text.length >= SHORTEST && this.#cleanTexts[slotOf(text)] === text) return false;
+    if (hasSign(text)) return true;
+    this.noteClean(text);
+    return false;
   }
 
-  add(text: string): void {
-    if (text.length >= SHORTEST && text.length <= LONGEST) this.#slots[slotOf(text)] = text;
+  noteClean(text: string): void {
+    if (text.length >= SHORTEST && text.length <= LONGEST) this.#cleanTexts[slotOf(text)] = text;
+  }
+
+  /** The walk that most values end with, so it builds nothing. A schema's keys name no secret. */
+  areBelow(value: unknown, isSchema: boolean): boolean {
+    if (typeof value === "string") return this.areIn(value);
+    if (typeof value !== "object") return typeof value !== "boolean" && Math.abs(Number(value)) >= SMALLEST_CARD;
+    if (Array.isArray(value)) return value.some((item) => this.areBelow(item, isSchema));
+    for (const key in value) {
+      if (!isSchema && this.fieldOf(key).hasSign) return true;
+      if (this.areBelow(value[key as keyof object], isSchema)) return true;
+    }
+    return false;
+  }
+
+  fieldOf(key: string): Field {
+    let field = this.#fields.get(key);
+    if (field) return field;
+    const lead = key && `${key.slice(-40).replace(/[_.]|(?<=[a-z])(?=[A-Z])/g, " ")} `;
+    const squashed = squash(key);
+    field = {
+      lead,
+      squashed,
+      secretForm: secretFormOf(squashed),
+      hasSign: hasSign(key) || hasSign(lead),
+      mayBeFrame: mayBeFrame(key),
+      mayBeValue: /[\d@ ]/.test(key),
+    };
+    if (this.#fields.size >= MOST_FIELDS) this.#fields.clear();
+    this.#fields.set(key, field);
+    return field;
   }
 }
 
