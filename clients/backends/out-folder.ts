@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { mkdir, realpath, rm, writeFile } from "node:fs/promises";
+import { mkdir, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Input, Run } from "../../shared/core/model/run.js";
 import type { Blobs } from "../../shared/core/ports.js";
 import { RESULT_FILES, resultKey } from "../../shared/core/storage/layout.js";
 import { messageOf, UsageError } from "../../shared/core/util/errors.js";
-import { assertReplaceable } from "./own-files.js";
+import { assertReplaceable, writeWhole } from "./own-files.js";
 
 export async function makeOutFolder(out: string): Promise<void> {
   if (out.startsWith("gs://")) {
@@ -41,12 +41,4 @@ export async function fillOutFolder(out: string, blobs: Blobs, run: Run, json: s
     if (run.reported) await writeWhole(join(out, file), blobs.stream(resultKey(run.id, run.reported, file)));
   }
   await writeWhole(summary, json);
-}
-
-/** A stump that a full disk left might not be known as lossmap's own, and would then block the next try. */
-async function writeWhole(path: string, content: Parameters<typeof writeFile>[1]): Promise<void> {
-  await writeFile(path, content).catch(async (error: unknown) => {
-    await rm(path, { force: true });
-    throw error;
-  });
 }

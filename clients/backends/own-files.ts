@@ -3,7 +3,7 @@
  * machine or release wrote. The Python SDK has the same marks for the files that it saves.
  */
 import { createReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
+import { lstat, rm, stat, writeFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { messageOf, UsageError } from "../../shared/core/util/errors.js";
 import { linesIn } from "../../shared/core/util/streams.js";
@@ -43,6 +43,14 @@ export async function assertReplaceable(option: string, path: string, kind: File
   throw new UsageError(
     `${option} would replace ${path}, which is not a file of that kind as lossmap wrote it. Move it, or choose another place.`,
   );
+}
+
+/** A stump that a full disk left might not be known as lossmap's own, and would then block the next try. */
+export async function writeWhole(path: string, content: Parameters<typeof writeFile>[1]): Promise<void> {
+  await writeFile(path, content).catch(async (error: unknown) => {
+    if ((await lstat(path).catch(() => undefined))?.isFile()) await rm(path);
+    throw error;
+  });
 }
 
 async function isOwn(path: string, kind: FileKind): Promise<boolean> {

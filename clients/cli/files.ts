@@ -1,8 +1,8 @@
-import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
+import { mkdir, readFile, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { decodeText } from "../../shared/core/util/decode.js";
 import { messageOf, UsageError } from "../../shared/core/util/errors.js";
-import { assertReplaceable } from "../backends/own-files.js";
+import { assertReplaceable, writeWhole } from "../backends/own-files.js";
 import { plainLines } from "./terminal/plain.js";
 
 const MAX_MEBIBYTES = 64;
@@ -28,7 +28,7 @@ export async function writeOutputFile(kind: Output, path: string, content: strin
   await checkOutputFiles({ [kind]: path });
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, content);
+    await writeWhole(path, content);
   } catch (error) {
     throw new UsageError(`--${kind} ${path} cannot be written: ${messageOf(error)}`);
   }
