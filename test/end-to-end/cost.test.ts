@@ -102,7 +102,7 @@ test("a budget pauses the run with what it has, and a higher one finishes it wit
   const { code, stdout } = await lossmap(...args, ...PRICE, "--budget", "40");
   const { summary } = results();
   expect([code, requests.length, summary.state, summary.judge.costUsd]).toEqual([3, 32, "paused", 32]);
-  expect(stdout).toMatch(/higher --budget[\s\S]*To continue: lossmap resume \w+ --out out --budget USD/);
+  expect(stdout).toMatch(/higher budget[\s\S]*To continue: lossmap resume \w+ --out out --budget USD/);
   expect(Object.values(summary.metrics).map(({ errors }) => errors)).toEqual([0, 0, 0, 0]);
   expect(Object.values(summary.metrics).some(({ scored }) => scored > 0)).toBe(true);
 

@@ -38,6 +38,8 @@ export type Script =
 export type Handler = (request: JudgeRequest) => Script | Promise<Script>;
 
 export interface ServerOptions {
+  /** The `Server` header of its list of models. */
+  serverName?: string;
   /** Names the schema of a Gemini request, so that one handler serves every API. */
   schemaNameOf?: (schema: JudgeRequest["schema"]) => string | undefined;
 }
@@ -81,6 +83,12 @@ export async function startJudgeServer(handler: Handler, options: ServerOptions 
   }
 
   const server = createServer((incoming, response) => {
+    if (incoming.method === "GET" && incoming.url === "/v1/models")
+      return send(response, {
+        status: 200,
+        headers: { server: options.serverName ?? "loopback" },
+        body: { object: "list", data: [] },
+      });
     serve(incoming, response).catch((error) => {
       if (incoming.complete) handlerErrors.push(error);
       send(response, { status: 400, body: errorBody("openai", 400, String(error)) });

@@ -19,7 +19,7 @@ export function declareServe(program: Command): void {
       "--judge <judge>",
       "none, or PROVIDER:MODEL with gemini, openai, anthropic, vertex, bedrock or azure (default: $LOSSMAP_JUDGE, else none)",
     );
-  const [budget, calls] = dailyCapOptions("all runs and monitors", (name) => ` (default: ${SERVER_CAP[name]})`);
+  const [budget, calls] = dailyCapOptions("all runs and monitors", (name) => `; ${SERVER_CAP[name]} unless it is set`);
   withJudgeCallOptions(serve)
     .option("--model <model>", "PROVIDER:MODEL that plays the agent when a fix is tried (default: the judge's)")
     .option("--model-url <url>", "its server, if that is not the provider's own")

@@ -15,7 +15,7 @@ import { wordsOfChat } from "./providers/chat.js";
 import type { CallResult, Connection } from "./providers/connect.js";
 import type { Call, Credentials, Failure, Reply } from "./providers/provider.js";
 import { readAnswer } from "./read-answer.js";
-import type { Spender } from "./spender.js";
+import type { PaidCall, Spender } from "./spender.js";
 import { isAtWindow, mostTokensOf, PADDING, WINDOW_SLACK, wasPromptCut } from "./tokens.js";
 import { backoff } from "./waits.js";
 import type { CacheWarmer } from "./warm-cache.js";
@@ -96,7 +96,7 @@ export class Attempts<Answer> {
     for (;;) {
       const result = await this.#call();
       if (!result) return { status: "stopped" };
-      const ending = "action" in result ? await this.#recover(result) : await this.#examine(result);
+      const ending = "action" in result ? await this.#recover(result) : this.#examine(result);
       if (ending) return ending;
     }
   }
@@ -166,18 +166,15 @@ export class Attempts<Answer> {
   async #sendWithinBudget(call: Call): Promise<CallResult | undefined> {
     const { spec, clock, stop, spender, cancelled } = this.#caller;
     const { send } = this.#endpoint;
-    if (!spender) return send(call, cancelled);
-    const { result, halt } = await spender.pay<CallResult>({
-      spec,
-      tokens: () => this.#mostTokens(),
-      stop,
-      async send() {
-        const result = await send(call, cancelled);
-        if ("failure" in result) return { result, refused: UNBILLED.includes(result.failure.kind) };
-        const usage = await usageOf(result.reply, spec, clock.now());
-        return { result, usd: usage.costUsd, bill: { model: "judge", usage } };
-      },
-    });
+    const sendAndPrice: PaidCall<CallResult>["send"] = async () => {
+      const result = await send(call, cancelled);
+      if ("failure" in result) return { result, refused: UNBILLED.includes(result.failure.kind) };
+      const usage = await usageOf(result.reply, spec, clock.now());
+      this.usage = addUsage(this.usage, usage);
+      return { result, usd: usage.costUsd, bill: { model: "judge", usage } };
+    };
+    if (!spender) return (await sendAndPrice()).result;
+    const { result, halt } = await spender.pay({ spec, tokens: () => this.#mostTokens(), stop, send: sendAndPrice });
     if (halt) this.#caller.halt(halt);
     return result;
   }
@@ -228,9 +225,8 @@ export class Attempts<Answer> {
   }
 
   /** Undefined means: ask again. */
-  async #examine(latest: Reply): Promise<Ending<Answer> | undefined> {
+  #examine(latest: Reply): Ending<Answer> | undefined {
     const reply = this.#doubted ?? latest;
-    const { spec, clock } = this.#caller;
     const quote = (text: string): string => excerptOf(text, this.#endpoint.credentials);
     const reject = (problem: string, fault = problem): Failed | undefined =>
       this.#countFailure(
@@ -238,7 +234,6 @@ export class Attempts<Answer> {
         `the answer ${fault}`,
         true,
       );
-    this.usage = addUsage(this.usage, await usageOf(latest, spec, clock.now()));
 
     if (reply.ending === "blocked") {
       const reason = `The judge's provider blocked or refused the request (${quote(reply.endingReason)}).`;

@@ -53,7 +53,8 @@ export class BudgetShare {
   #claimed = { usd: 0, at: 0 };
   #isOpen = false;
   #waiting = 0;
-  #settlement = new AbortController();
+  /** Wakes the call that waits for room. It is made only for such a call, since aborting is slow. */
+  #settlement: AbortController | undefined;
 
   constructor(budget: Budget, clock: Clock) {
     this.#budget = budget;
@@ -76,6 +77,7 @@ export class BudgetShare {
       const isFresh = this.#clock.now() < this.#claimed.at + RENEWAL_MILLISECONDS;
       const isCovered = this.#budget.usd === Infinity || this.#committed() + usd <= this.#claimed.usd;
       if (this.#isOpen && isFresh && isCovered) return this.#hold(usd);
+      this.#settlement ??= new AbortController();
       const [{ signal: settled }, hadCalls] = [this.#settlement, this.#reserved.size > 0];
       const { granted, others } = await this.#claim(usd);
       if (granted) return this.#hold(usd);
@@ -95,8 +97,8 @@ export class BudgetShare {
         this.#reserved.delete(held);
         this.#spent += cost;
         if (bill) this.#note(bill);
-        this.#settlement.abort();
-        this.#settlement = new AbortController();
+        this.#settlement?.abort();
+        this.#settlement = undefined;
         return this.#closeIfIdle();
       },
     };

@@ -14,7 +14,7 @@ export async function assertBudgetUsable({ budget, judge }: RunOptions, now: num
   throw new FieldError(
     "budget",
     `The price of ${modelNameOf(judge)} is unknown, and a budget needs one. ` +
-      "Give --judge-price IN,OUT (judgePrice in a request), in US dollars for a million tokens.",
+      "Give --judge-price IN,OUT (judgePrice in a request, judge.price in Terraform), in US dollars for a million tokens.",
   );
 }
 

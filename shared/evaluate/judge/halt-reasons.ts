@@ -76,7 +76,7 @@ export const haltReasons = {
   },
 
   noFlex({ spec, detail }: HaltContext): Halt {
-    return failed(`${judgeOf(spec)} has no flex tier (${detail}). Start a run without --judge-tier.`);
+    return failed(`${judgeOf(spec)} has no flex tier (${detail}). Start a run on the standard tier.`);
   },
 
   noPrice(spec: JudgeSpec): Halt {
@@ -86,7 +86,7 @@ export const haltReasons = {
   overBudget({ budgetUsd, spentUsd }: { budgetUsd: number; spentUsd: number }, nextUsd: number): Halt {
     const reason =
       `The budget of ${dollars(budgetUsd)} allows no further call: ${dollars(spentUsd)} is spent, and the next ` +
-      `could cost up to ${dollars(nextUsd)}. Resume the run with a higher --budget.`;
+      `could cost up to ${dollars(nextUsd)}. Resume the run with a higher budget.`;
     return { ...paused(reason), code: "over_budget" };
   },
 

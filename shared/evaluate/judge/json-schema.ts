@@ -4,6 +4,9 @@ import { isRecord } from "../../core/util/json.js";
 
 type Schema = Record<string, unknown>;
 
+/** In characters: a long sentence. */
+const LONGEST_TEXT = 400;
+
 export interface PortableSchema {
   json: Record<string, unknown>;
   text: string;
@@ -29,11 +32,13 @@ export function withoutListBounds(schema: Schema): Schema {
   );
 }
 
-/** With other bounds on the lists of these names. */
-export function withListBounds(schema: Schema, mostItems: Record<string, number> = {}): Schema {
+/** With other bounds on the lists of these names, and one on each text in them. */
+export function withTightBounds(schema: Schema, mostItems: Record<string, number> = {}): Schema {
+  const boundText = (node: Schema): Schema =>
+    node.type === "string" && !node.enum ? { ...node, maxLength: LONGEST_TEXT } : node;
   const properties = Object.entries(isRecord(schema.properties) ? schema.properties : {}).map(([name, node]) => [
     name,
-    isRecord(node) && name in mostItems ? { ...node, maxItems: mostItems[name] } : node,
+    isRecord(node) && name in mostItems ? { ...mapSchema(node, boundText), maxItems: mostItems[name] } : node,
   ]);
   return { ...schema, properties: Object.fromEntries(properties) };
 }

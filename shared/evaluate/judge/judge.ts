@@ -23,7 +23,7 @@ export interface Question<Answer> {
   schemaName: string;
   /** Keeps to what every provider supports: closed objects, required fields, no unions, and bounds only on lists. */
   schema: z.ZodType<Answer>;
-  /** Tighter bounds on the answer's lists, by name. They go only to servers whose cache another schema does not break. */
+  /** Tighter bounds, by name, on lists whose texts are a sentence at most. They go only to servers whose cache another schema does not break. */
   mostItems?: Record<string, number>;
   /** Counts from 0. Each sample of a question is asked and stored apart. */
   sample?: number;

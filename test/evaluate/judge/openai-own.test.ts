@@ -4,6 +4,7 @@ import { openai } from "../../../shared/evaluate/judge/providers/openai.js";
 // OpenAI's own host is told by its name, so the request is caught before it leaves.
 const sent = [];
 jest.unstable_mockModule("../../../shared/evaluate/judge/providers/fetch.js", () => ({
+  serverNameAt: async () => undefined,
   async fetchOrFail(url, { body }) {
     sent.push({ url, ...JSON.parse(body) });
     return Response.json({ choices: [{ message: { content: "{}" } }] });

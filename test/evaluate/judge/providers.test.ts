@@ -117,6 +117,15 @@ describe("a list's bound", () => {
     expect(requests[1].schema.properties.steps.maxItems).toBe(maxItems);
   });
 
+  test("[long] is tightened, with its texts, when llama.cpp writes on in a process's first call", async () => {
+    const schema = z.object({ notes: z.array(z.string()).max(9) });
+    const answered = { answer: { notes: ["short"] } };
+    const writesOn = ({ schema }) => (schema.properties.notes.items.maxLength ? answered : new Promise(() => {}));
+    const { judge, requests } = await setUp("openai", writesOn, { serverName: "llama.cpp" });
+    expect(await judge.ask(question("Well?", { schema, mostItems: { notes: 1 } }))).toMatchObject(answered);
+    expect(requests.map(({ schema }) => schema.properties.notes.maxItems)).toEqual([9, 1]);
+  });
+
   test("is left out from then on for a server that refuses it", async () => {
     const refusal = { status: 400, body: { error: { message: "Unsupported keyword: maxItems" } } };
     const { judge, requests } = await setUp("openai", ({ schema }) =>

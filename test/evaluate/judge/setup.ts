@@ -125,7 +125,7 @@ export async function setUp(provider, handler: Handler, options = {}) {
     answers = memoryAnswers(),
     env: settings = { LOSSMAP_JUDGE_API_KEY: KEY },
   } = options;
-  const server = await startJudgeServer(handler);
+  const server = await startJudgeServer(handler, { serverName: options.serverName });
   servers.push(server);
   const url = provider === "openai" ? server.openaiUrl : server.url;
   const spec = { provider, model: "test-model", url, concurrency: 4, ...options.spec };

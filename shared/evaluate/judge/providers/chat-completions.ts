@@ -1,8 +1,8 @@
 import { OpenAICompatibleChatLanguageModel } from "@ai-sdk/openai-compatible";
 import { z } from "zod";
 import { toJson } from "../../../core/util/json.js";
-import { withListBounds, withoutListBounds } from "../json-schema.js";
-import { fetchOrFail } from "./fetch.js";
+import { withoutListBounds, withTightBounds } from "../json-schema.js";
+import { fetchOrFail, serverNameAt } from "./fetch.js";
 import { countOf, generate } from "./generate.js";
 import { type Call, CallError, type Reply, type Send } from "./provider.js";
 
@@ -19,6 +19,9 @@ export interface Server {
 /** Ollama would use 1, whatever the model's own setting. This still lets the samples of a question differ. */
 const OLLAMA_TEMPERATURE = 0.3;
 const OLLAMA_ADDRESS = /:11434(\/|$)|ollama/i;
+
+const LLAMA_CPP = "llama.cpp";
+const SLOW_MILLISECONDS = 5000;
 
 const CACHE_MARK = { openaiCompatible: { prompt_cache_breakpoint: { mode: "explicit" } } };
 const REFUSES_BOUNDS = /max_?items|too many states|repetitions/i;
@@ -54,7 +57,8 @@ export function connectChatCompletions(modelId: string, server: Server): Send {
   const { headers, limitField, hasCacheBreakpoints } = server;
   const [base, query] = server.url.split(/(?=\?)/);
   let isOllama = OLLAMA_ADDRESS.test(server.url);
-  let isLlamaCpp = false;
+  /** Undefined until the server has replied. */
+  let isLlamaCpp: boolean | undefined;
   let takesBounds = true;
 
   const model = new OpenAICompatibleChatLanguageModel(modelId, {
@@ -76,7 +80,7 @@ export function connectChatCompletions(modelId: string, server: Server): Send {
   ): Partial<Reply> {
     const { choices, usage, service_tier: tier, system_fingerprint: fingerprint } = completionSchema.parse(body);
     isOllama ||= fingerprint === "fp_ollama";
-    isLlamaCpp ||= got?.server === "llama.cpp";
+    isLlamaCpp ||= got?.server === LLAMA_CPP;
     const [refusal, error] = [choices[0]?.message.refusal, choices[0]?.error];
     return {
       ending: refusal ? "blocked" : error ? "unexpected" : (ENDINGS.get(endingReason) ?? "finished"),
@@ -96,7 +100,7 @@ export function connectChatCompletions(modelId: string, server: Server): Send {
   function send(call: Call, signal: AbortSignal): Promise<Reply> {
     const isMarked = hasCacheBreakpoints && call.opening.length > 0;
     // These make a grammar of the schema and leave it out of the prompt. A small model fills every list to its bound.
-    const bounded = isLlamaCpp || isOllama ? withListBounds(call.jsonSchema, call.mostItems) : call.jsonSchema;
+    const bounded = isLlamaCpp || isOllama ? withTightBounds(call.jsonSchema, call.mostItems) : call.jsonSchema;
     const jsonSchema = takesBounds ? bounded : withoutListBounds(bounded);
     return generate(model, { ...call, jsonSchema }, signal, {
       cacheMark: isMarked ? CACHE_MARK : undefined,
@@ -108,8 +112,26 @@ export function connectChatCompletions(modelId: string, server: Server): Send {
     });
   }
 
+  /** A resumed run opens with a verdict, which a small model might never end. So a slow server is asked its name. */
+  async function sendToUnknown(call: Call, signal: AbortSignal): Promise<Reply> {
+    const tooLoose = new AbortController();
+    const timer = setTimeout(async () => {
+      isLlamaCpp ||= (await serverNameAt(new URL(`${base}/models`), signal)) === LLAMA_CPP;
+      if (isLlamaCpp) tooLoose.abort();
+    }, SLOW_MILLISECONDS);
+    try {
+      return await send(call, AbortSignal.any([signal, tooLoose.signal]));
+    } catch (error) {
+      if (!tooLoose.signal.aborted) throw error;
+      return await send(call, signal);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  const mayBeLlamaCpp = (): boolean => isLlamaCpp === undefined && !isOllama && server.url.startsWith("http:");
   return (call, signal) =>
-    send(call, signal).catch((error: unknown) => {
+    (call.mostItems && mayBeLlamaCpp() ? sendToUnknown : send)(call, signal).catch((error: unknown) => {
       const failure = error instanceof CallError ? error.failure : undefined;
       if (failure?.kind !== "http" || failure.status === 429 || !REFUSES_BOUNDS.test(failure.body)) throw error;
       takesBounds = false;

@@ -17,25 +17,38 @@ let proxied: Dispatcher | undefined;
  * Node's own, and throws every fault as a `CallError` with the headers and the body that pacing needs.
  */
 export async function fetchOrFail(address: string | URL | Request, init: RequestInit = {}): Promise<Response> {
-  const { status, headers, body } = await post(new URL(String(address)), init).catch((error: unknown) => {
+  const { status, headers, body } = await request(new URL(String(address)), init).catch((error: unknown) => {
     throw new CallError(networkFailure(error));
   });
   // Following it would take the key and the conversation to a host that the user never named.
   if (status >= 300 && status < 400) throw new CallError({ kind: "unreachable", detail: "unexpected redirect" });
   const failedWith = status >= 400 ? status : statusWithin(body);
   if (failedWith) throw new CallError({ kind: "http", status: failedWith, headers, body });
-  return new Response(body, { headers });
+  return responseOf(body, headers);
 }
 
-async function post(url: URL, init: RequestInit): Promise<{ status: number; headers: Headers; body: string }> {
+/** All that the library reads of a `Response`. A real one, with its stream, takes a twentieth of a run's CPU time. */
+function responseOf(text: string, headers: Headers): Response {
+  const chunks = [Buffer.from(text)].values();
+  const reader = { read: async () => chunks.next(), cancel: async () => undefined, releaseLock: () => undefined };
+  return { ok: true, status: 200, headers, body: { getReader: () => reader } } as unknown as Response;
+}
+
+/** What the server at this address calls itself, if it says. It is sent no key. */
+export async function serverNameAt(url: URL, signal: AbortSignal): Promise<string | undefined> {
+  const reply = await request(url, { method: "GET", signal }).catch(() => undefined);
+  return reply?.headers.get("server") ?? undefined;
+}
+
+async function request(url: URL, init: RequestInit): Promise<{ status: number; headers: Headers; body: string }> {
   // A proxy would take a loopback address for its own.
   if (!isLoopback(url)) proxied ??= new EnvHttpProxyAgent({ ...NO_TIMEOUTS, proxyTunnel: false });
   const response = await ((!isLoopback(url) && proxied) || direct).request({
     origin: url.origin,
     path: url.pathname + url.search,
-    method: "POST",
+    method: init.method ?? "POST",
     headers: init.headers as Record<string, string>,
-    body: String(init.body),
+    body: init.body as string | undefined,
     signal: init.signal,
   });
   const headers = new Headers(Object.entries(response.headers).map(([name, value]) => [name, String(value)]));
