@@ -35,13 +35,20 @@ const traceRowSchema = storedTraceSchema.extend({
   continuesTurn: z.boolean(),
   grouping: groupingSchema.nullable(),
   formerSessionIds: z.array(z.string()),
+  /** The anchors by which a rating can name its model's responses. */
+  responses: z.array(z.string()).optional(),
   /** The blobs of its spans and logs, in the order in which they came, and how many of them the row reflects. */
   parts: z.array(z.string()),
   joinedParts: count,
 });
 
 /** `digest` changes when a trace arrives, grows or leaves. */
-const sessionRowSchema = storedSessionSchema.extend({ ...versioned, digest: z.string() });
+const sessionRowSchema = storedSessionSchema.extend({
+  ...versioned,
+  digest: z.string(),
+  /** When its `feedback` last changed. */
+  ratedAt: z.iso.datetime().optional(),
+});
 
 const evaluationRowSchema = evaluationSchema.omit({ result: true }).extend({
   ...versioned,
@@ -107,8 +114,18 @@ export const SESSIONS: Table<SessionRow> = {
   name: "sessions",
   schema: sessionRowSchema,
   keyOf: ({ id }) => id,
-  fieldsOf: (row) => ({ ...listedFields(row), receivedAt: row.receivedAt, origin: row.origin }),
-  indexes: [...listIndexes(), { equal: ["agent"], order: "receivedAt" }, { equal: ["origin"], order: "receivedAt" }],
+  fieldsOf: (row) => ({
+    ...listedFields(row),
+    receivedAt: row.receivedAt,
+    origin: row.origin,
+    ratedAt: row.ratedAt ?? "",
+  }),
+  indexes: [
+    ...listIndexes(),
+    { equal: ["agent"], order: "receivedAt" },
+    { equal: ["agent"], order: "ratedAt" },
+    { equal: ["origin"], order: "receivedAt" },
+  ],
   expires: true,
 };
 

@@ -56,7 +56,12 @@ const storedShape = {
   problem: problemSchema.nullable(),
 };
 
-export const storedSessionSchema = z.object({ ...storedShape, traceIds: z.array(z.string()) });
+export const storedSessionSchema = z.object({
+  ...storedShape,
+  traceIds: z.array(z.string()),
+  /** The attributes that its ratings give it, such as `feedback.thumbs`. */
+  feedback: caseSchema.shape.attributes.optional(),
+});
 
 /** A trace, whose `id` is its trace id, or a turn of a conversation that came without spans. */
 export const storedTraceSchema = z.object({ ...storedShape, sessionId: z.string().nullable() });
