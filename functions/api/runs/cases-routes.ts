@@ -4,13 +4,17 @@ import { labelSchema } from "../../../shared/core/catalog/labels.js";
 import { caseSchema } from "../../../shared/core/model/case.js";
 import { caseRowSchema } from "../../../shared/core/model/report.js";
 import { caseResultSchema } from "../../../shared/core/model/result.js";
+import { readAhead } from "../../../shared/core/util/streams.js";
+import { openCaseIndex } from "../../../shared/engine/files/case-index.js";
 import { copyEmbedder } from "../../../shared/ingest/media/embed-copies.js";
 import { labelsOfCase } from "../../../shared/results/calibration/stored-labels.js";
 import { exactJson } from "../http/bodies.js";
-import { pageOf, pageQuery, slicePage } from "../http/paging.js";
+import { pageOf, pageQuery } from "../http/paging.js";
 import { json, router } from "../http/router.js";
 import { caseNamed, reportedRunNamed, runParams } from "./find.js";
 import { caseFilterSchema, findCases } from "./find-cases.js";
+
+const MOST_VERSIONS = 1000;
 
 const casesSchema = pageOf(caseRowSchema).extend({
   total: z.int().describe("How many match."),
@@ -28,6 +32,16 @@ const list = createRoute({
   responses: { 200: json(casesSchema, "Gravest first.") },
 });
 
+const versions = createRoute({
+  method: "get",
+  path: "/runs/{run}/versions",
+  operationId: "listRunVersions",
+  tags: ["Results"],
+  summary: "List the agent versions that a run's cases have",
+  request: { params: runParams },
+  responses: { 200: json(z.object({ items: z.array(z.string()) }), `Up to ${MOST_VERSIONS}, by name.`) },
+});
+
 const detailSchema = z.object({ case: caseSchema, result: caseResultSchema, labels: z.array(labelSchema) });
 
 const get = createRoute({
@@ -42,11 +56,16 @@ const get = createRoute({
 
 export const casesRoutes = router()
   .openapi(list, async (c) => {
-    const query = c.req.valid("query");
     const run = await reportedRunNamed(c.var, c.req.param("run"));
-    const { rows, available } = await findCases(c.var.platform, run, query);
-    const { items, next } = slicePage(rows, query);
-    return c.json({ items: items.map((row) => caseRowSchema.parse(row)), next, total: rows.length, available }, 200);
+    return c.json(await findCases(c.var.platform, run, c.req.valid("query")), 200);
+  })
+  .openapi(versions, async (c) => {
+    const parts = await openCaseIndex(c.var.platform, await reportedRunNamed(c.var, c.req.param("run")));
+    const names = new Set<string>();
+    for await (const head of readAhead(parts, (part) => part.head(), 8)) {
+      for (const name of head.versions) if (names.size < MOST_VERSIONS) names.add(name);
+    }
+    return c.json({ items: [...names].sort() }, 200);
   })
   .openapi(get, async (c) => {
     const { blobs, catalog } = c.var.platform;

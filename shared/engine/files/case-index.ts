@@ -1,69 +1,48 @@
 /** A row for each case of a run, with the place of its lines, so that a list or one case needs no scan of the results. */
 
 import { randomUUID } from "node:crypto";
-import { Readable } from "node:stream";
-import { LRUCache } from "lru-cache";
-import { z } from "zod";
 import { CASE_INDEXES } from "../../core/catalog/rollups.js";
-import { previewOf } from "../../core/conversation/preview.js";
 import { FORMAT_VERSION } from "../../core/model/format.js";
-import { caseRowSchema, clusterIdsOf } from "../../core/model/report.js";
 import type { Blobs } from "../../core/ports.js";
 import { resultKey, runFolder } from "../../core/storage/layout.js";
-import { UsageError } from "../../core/util/errors.js";
-import { linesIn } from "../../core/util/streams.js";
-import { oneLine } from "../../core/util/text.js";
+import { ConflictError } from "../../core/util/errors.js";
+import { readAhead } from "../../core/util/streams.js";
 import type { Platform } from "../platform.js";
-import { eachEvaluated, type LocatedCase, parseEvaluated } from "./each-evaluated.js";
+import { IndexPart, type IndexRow, indexRowOf } from "./case-index-part.js";
+import { eachEvaluated, parseEvaluated } from "./each-evaluated.js";
 import type { EvaluatedCase, ReportedRun } from "./result-files.js";
 import { readSummary } from "./summary.js";
 
-/** An index is held in memory, at about a kilobyte a case. */
-export const MOST_INDEXED_CASES = 250_000;
+/** An index is written and searched a part at a time, so neither needs more memory for a larger run. */
+export const CASES_A_PART = 10_000;
+/** A smaller run's index is made in a moment, when somebody first opens it. */
+const INDEX_AHEAD_FROM = 500;
 
-const rangeSchema = z.object({ start: z.int(), end: z.int() });
-const rowSchema = caseRowSchema.extend({ ranges: z.object({ case: rangeSchema, result: rangeSchema }) });
-
-type IndexRow = z.infer<typeof rowSchema>;
 type Ports = Pick<Platform, "blobs" | "catalog">;
 
-/** By the key of the blob, which is new each time that an index is written. */
-const recent = new LRUCache<string, IndexRow[], Blobs>({
-  maxSize: MOST_INDEXED_CASES + 1,
-  sizeCalculation: (rows) => rows.length + 1,
-  ignoreFetchAbort: true,
-  async fetchMethod(key, _stale, { context: blobs }): Promise<IndexRow[]> {
-    const rows: IndexRow[] = [];
-    for await (const line of linesIn(blobs.stream(key))) rows.push(rowSchema.parse(JSON.parse(line)));
-    return rows;
-  },
-});
+/** By an index's folder. Requests that come meanwhile wait for the same work. */
+const underWay = new Map<string, Promise<void>>();
 
-export async function readCaseIndex(ports: Ports, run: ReportedRun): Promise<IndexRow[]> {
-  return recent.forceFetch(await ensureCaseIndex(ports, run), { context: ports.blobs });
+/** Its parts, in the order of the run's files. Those that are missing are written first. */
+export async function openCaseIndex(ports: Ports, run: ReportedRun): Promise<IndexPart[]> {
+  const { cases } = await readSummary(ports.blobs, run);
+  for (;;) {
+    const parts = await advance(ports, run, cases, () => false);
+    if (parts) return parts;
+  }
+}
+
+/** Makes a large run's index before anybody asks for it. False if it stopped short: the next call goes on from there. */
+export async function indexAhead(ports: Ports, run: ReportedRun, mustStop: () => boolean): Promise<boolean> {
+  const { cases } = await readSummary(ports.blobs, run);
+  return cases < INDEX_AHEAD_FROM || (await advance(ports, run, cases, mustStop)) !== undefined;
 }
 
 export async function readIndexedCase(ports: Ports, run: ReportedRun, id: string): Promise<EvaluatedCase | undefined> {
-  const row = (await readCaseIndex(ports, run)).find((each) => each.id === id);
-  return row && readRow(ports.blobs, run, row);
-}
-
-/** Writes it if the run's current results have none, and returns its key. */
-export async function ensureCaseIndex({ blobs, catalog }: Ports, run: ReportedRun): Promise<string> {
-  const [known] = await catalog.get(CASE_INDEXES, [run.id]);
-  // The rows of an earlier format have no diagnosis.
-  const isCurrent = (row: typeof known): boolean =>
-    row?.generation === run.reported && row.formatVersion === FORMAT_VERSION;
-  if (known && isCurrent(known)) return known.key;
-  if ((await readSummary(blobs, run)).cases > MOST_INDEXED_CASES) {
-    throw new UsageError(`The run has over ${MOST_INDEXED_CASES} cases, too many to browse. Download its files.`);
+  for await (const row of readAhead(await openCaseIndex(ports, run), (part) => part.find(id), 8)) {
+    if (row) return readRow(ports.blobs, run, row);
   }
-  const key = `${runFolder(run.id)}${run.reported}/index.${randomUUID()}.jsonl`;
-  await blobs.create(key, Readable.from(eachEvaluated(blobs, run)).map(lineOf));
-  const made = { formatVersion: FORMAT_VERSION, runId: run.id, generation: run.reported, key } as const;
-  const kept = await catalog.update(CASE_INDEXES, run.id, (row) => (isCurrent(row) ? undefined : made));
-  await blobs.delete([key, known?.key ?? key].filter((each) => each !== kept?.key));
-  return kept?.key ?? key;
+  return undefined;
 }
 
 /** It quotes each case's request, so it goes when content is taken out of the run's files. */
@@ -71,14 +50,66 @@ export async function dropCaseIndex({ blobs, catalog }: Ports, runId: string): P
   const [known] = await catalog.get(CASE_INDEXES, [runId]);
   if (!known) return;
   await catalog.delete(CASE_INDEXES, [runId]);
-  await blobs.delete([known.key]);
+  await remove(blobs, known.key);
 }
 
-function lineOf({ case: subject, result, ranges }: LocatedCase): string {
-  const diagnosis = result.diagnosis && { ...result.diagnosis, summary: oneLine(result.diagnosis.summary, 300) };
-  const listed = { preview: previewOf(subject), scores: result.scores, diagnosis, clusterIds: clusterIdsOf(result) };
-  const row = rowSchema.parse({ ...subject, ...listed, ranges });
-  return `${JSON.stringify(row)}\n`;
+/** The parts, if they are all there now. */
+async function advance(
+  ports: Ports,
+  run: ReportedRun,
+  cases: number,
+  mustStop: () => boolean,
+): Promise<IndexPart[] | undefined> {
+  const { blobs, catalog } = ports;
+  const folder = await folderOf(ports, run);
+  const length = Math.ceil(cases / CASES_A_PART);
+  const parts = Array.from({ length }, (_, index) => new IndexPart(blobs, `${folder}${index}.`));
+  // They are written in order.
+  const isWhole = async (): Promise<boolean> => (await parts.at(-1)?.exists()) ?? true;
+  if (!underWay.has(folder) && (await isWhole())) return parts;
+
+  const work = underWay.get(folder) ?? writeParts(blobs, run, parts, mustStop).finally(() => underWay.delete(folder));
+  underWay.set(folder, work);
+  await work;
+  const [kept] = await catalog.get(CASE_INDEXES, [run.id]);
+  if (kept?.key === folder) return (await isWhole()) ? parts : undefined;
+  // It was dropped meanwhile, and what has been written since may quote a deleted case.
+  await remove(blobs, folder);
+  return undefined;
+}
+
+async function writeParts(blobs: Blobs, run: ReportedRun, parts: IndexPart[], mustStop: () => boolean): Promise<void> {
+  let done = 0;
+  while (await parts[done]?.exists()) done++;
+  const rows: IndexRow[] = [];
+  for await (const evaluated of eachEvaluated(blobs, run, { skip: done * CASES_A_PART })) {
+    if (rows.push(indexRowOf(evaluated)) < CASES_A_PART) continue;
+    await parts[done++]?.write(rows.splice(0));
+    if (mustStop()) return;
+  }
+  if (rows.length > 0) await parts[done++]?.write(rows);
+  if (done < parts.length) throw new Error("Stored data is damaged: a run has fewer cases than its summary says.");
+}
+
+/** Of the index of the run's current results. Format 1 kept one file, whose rows have no diagnosis. */
+async function folderOf({ blobs, catalog }: Ports, { id, reported }: ReportedRun): Promise<string> {
+  const [known] = await catalog.get(CASE_INDEXES, [id]);
+  const isCurrent = (row: typeof known): boolean => row?.generation === reported && isFolder(row.key);
+  if (known && isCurrent(known)) return known.key;
+  if (known && known.generation > reported) throw new ConflictError("The run has just got newer results. Try again.");
+  const key = `${runFolder(id)}${reported}/index.${randomUUID()}/`;
+  const made = { formatVersion: FORMAT_VERSION, runId: id, generation: reported, key } as const;
+  const kept = await catalog.update(CASE_INDEXES, id, (row) => (isCurrent(row) ? undefined : made));
+  if (known) await remove(blobs, known.key);
+  return kept?.key ?? key;
+}
+
+function isFolder(key: string): boolean {
+  return key.endsWith("/");
+}
+
+function remove(blobs: Blobs, key: string): Promise<void> {
+  return isFolder(key) ? blobs.deleteFolder(key) : blobs.delete([key]);
 }
 
 async function readRow(blobs: Blobs, { id, reported }: ReportedRun, { ranges }: IndexRow): Promise<EvaluatedCase> {
@@ -88,3 +119,6 @@ async function readRow(blobs: Blobs, { id, reported }: ReportedRun, { ranges }: 
   ]);
   return parseEvaluated(String(subject), String(result));
 }
+
+export const MOST_INDEXED_CASES = Number.POSITIVE_INFINITY;
+export const ensureCaseIndex = openCaseIndex;
