@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { SERVER_CAP } from "../../../shared/core/model/daily-cap.js";
 import { withClusterOptions } from "./clusters.js";
-import { dailyCapOptions } from "./cost.js";
+import { dailyCapOptions, price } from "./cost.js";
 import { collect, command, configOption, withBucketOptions, withJudgeCallOptions, withMaskOptions } from "./options.js";
 
 /** Where OTLP exporters send by default. */
@@ -21,13 +21,19 @@ export function declareServe(program: Command): void {
     );
   const [budget, calls] = dailyCapOptions("all runs and monitors", (name) => `; ${SERVER_CAP[name]} unless it is set`);
   withJudgeCallOptions(serve)
+    .addOption(
+      new Option("--judge-price <in,out>", "US dollars for a million tokens, for a judge whose price is not listed")
+        .argParser(price)
+        .env("LOSSMAP_JUDGE_PRICE"),
+    )
     .option("--model <model>", "PROVIDER:MODEL that plays the agent when a fix is tried (default: the judge's)")
     .option("--model-url <url>", "its server, if that is not the provider's own")
+    .option("--model-price <in,out>", "its price, as for the judge", price)
     .addOption(budget.env("LOSSMAP_DAILY_BUDGET"))
     .addOption(calls.env("LOSSMAP_DAILY_CALLS"))
     .addOption(configOption())
     .addOption(
-      new Option("--allow-project <id>", "this project's Cloud Trace may be read")
+      new Option("--allow-project <id>", "this project may be read: ID for Cloud Trace, langfuse:NAME or phoenix:NAME")
         .argParser(collect)
         .env("LOSSMAP_TRACE_PROJECTS"),
     );

@@ -14,8 +14,10 @@ export async function openCloudServer(deployment: string, flags: HomeServerFlags
       `${flags.out ? "--out" : "--allow-project"} does not apply in the cloud, where the deployment's settings decide. Leave it out.`,
     );
   }
-  if (flags.model || flags.modelUrl)
+  if (flags.model || flags.modelUrl || flags.modelPrice)
     throw new UsageError("--model does not apply in the cloud, where the deployment's judge plays the agent.");
+  if (flags.judgePrice)
+    throw new UsageError("--judge-price does not apply in the cloud, where the deployment's judge.price decides.");
   if (flags.mask || flags.maskField) {
     throw new UsageError(
       "--mask does not apply in the cloud, where the deployment's mask and mask_fields decide. Leave it out.",

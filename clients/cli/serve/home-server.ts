@@ -2,7 +2,9 @@ import { resolve } from "node:path";
 import { openHome } from "../../../shared/adapters/local/home.js";
 import { yieldingCatalog } from "../../../shared/adapters/local/yielding-catalog.js";
 import type { DailyCap } from "../../../shared/core/model/daily-cap.js";
+import type { Price } from "../../../shared/core/model/judge.js";
 import type { Log } from "../../../shared/core/ports.js";
+import { UsageError } from "../../../shared/core/util/errors.js";
 import { assertEmbeddingsUsable, parseEmbeddingsSpec } from "../../../shared/diagnose/embeddings/spec.js";
 import { DEFAULT_JUDGE_CONTEXT } from "../../../shared/engine/runs/choices.js";
 import { serverCapOf } from "../../../shared/engine/runs/request-options.js";
@@ -22,6 +24,8 @@ export interface HomeServerFlags extends EmbeddedFlags, Partial<DailyCap> {
   allowProject?: string[];
   model?: string;
   modelUrl?: string;
+  modelPrice?: Price;
+  judgePrice?: Price;
   out?: string;
   mask?: boolean;
   maskField?: string[];
@@ -48,6 +52,8 @@ async function settingsOf(flags: HomeServerFlags, env: NodeJS.ProcessEnv): Promi
   const judge = parseJudgeSpec({ judge: flags.judge, url: flags.judgeUrl, concurrency: flags.concurrency }, env);
   if (judge) assertJudgeUsable(judge, env);
   const model = namedModelOf(flags, env);
+  if (flags.modelPrice && !model)
+    throw new UsageError("--model-price needs --model. For the judge, give --judge-price.");
   if (model) findCredentials(model, env, "MODEL");
   const embeddings = parseEmbeddingsSpec(flags, env);
   if (embeddings) assertEmbeddingsUsable(embeddings, env);
@@ -58,7 +64,7 @@ async function settingsOf(flags: HomeServerFlags, env: NodeJS.ProcessEnv): Promi
       config.custom.map(({ name }) => name),
     );
   return {
-    judge,
+    judge: judge && flags.judgePrice ? { ...judge, price: flags.judgePrice } : judge,
     model,
     judgeContext: flags.judgeContext ?? DEFAULT_JUDGE_CONTEXT,
     ...serverCapOf(flags),

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { scopeSchema } from "../../../shared/core/model/case.js";
 import { defaultMetrics } from "../../../shared/evaluate/config/choose-metrics.js";
 import { listMetrics, metricListingSchema } from "../../../shared/evaluate/config/list-metrics.js";
+import { mostCostOf } from "../../../shared/evaluate/judge/cost.js";
 import { estimateSchema } from "../../../shared/results/estimate/estimate-run.js";
 import { defaultOutput } from "../../trigger/output.js";
 import { body, json, router } from "../http/router.js";
@@ -24,6 +25,7 @@ const defaultsSchema = z.object({
   name: z.string(),
   metrics: z.array(z.string()),
   output: z.string().nullable().describe("The path last given. Null on embedded data, where a request can give none."),
+  needsPrice: z.boolean().describe("The judge's price is unknown, so a budget takes a `judgePrice` with it."),
 });
 
 const defaults = createRoute({
@@ -60,10 +62,12 @@ export const startRoutes = router()
   .openapi(metrics, (c) => c.json({ items: listMetrics(c.var.settings.config) }, 200))
   .openapi(defaults, async (c) => {
     const { state, clock } = c.var.platform;
-    const { config, deployment } = c.var.settings;
+    const { config, deployment, judge } = c.var.settings;
     const { scope, agent } = c.req.valid("query");
     const output = deployment ? await defaultOutput(state, deployment) : null;
-    return c.json({ name: nameFor(agent, clock.now()), metrics: defaultMetrics(scope, config), output }, 200);
+    const needsPrice = judge !== null && (await mostCostOf({ input: 1, output: 1 }, judge, clock.now())) === null;
+    const name = nameFor(agent, clock.now());
+    return c.json({ name, metrics: defaultMetrics(scope, config), output, needsPrice }, 200);
   })
   .openapi(estimate, async (c) => c.json(await estimateRequested(c.var, c.req.valid("json")), 200))
   .openapi(start, async (c) => {

@@ -161,6 +161,7 @@ test("a deployment prefills the output path that was last given", async () => {
     name: expect.stringMatching(/^help-desk-\d{4}-\d\d-\d\d-\d{4}$/),
     metrics: ["final_response_quality", "tool_use_quality", "hallucination", "safety"],
     output: "gs://my-project-lossmap-results",
+    needsPrice: false,
   });
   const source = api.sourceOf(lendingChats(1));
   const { body: run } = await api.post("/runs", { source, output: "gs://reports/desk" });
