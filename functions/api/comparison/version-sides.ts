@@ -33,8 +33,9 @@ export async function versionSides(
 
   async function batchesOf(field: keyof Versions): Promise<ScoreBatch[]> {
     const batches = await readBatches(server, agent, versions[field], window);
+    const period = window.since || window.until ? " in this period" : "";
     if (batches.length === 0)
-      throw fieldError(field, "No run that is still kept has a case of this agent and version.");
+      throw fieldError(field, `No run that is still kept has a case of this agent and version${period}.`);
     return batches;
   }
 }

@@ -8,6 +8,7 @@ import {
   formatRefusalIn,
   UsageError,
 } from "../../../shared/core/util/errors.js";
+import { remedyFor } from "./issues.js";
 import type { ApiEnv } from "./router.js";
 
 const CODES = {
@@ -59,7 +60,7 @@ export function issuesError({ issues }: z.ZodError): ApiError {
   const fields = issues.flatMap((issue) =>
     issue.code === "unrecognized_keys"
       ? issue.keys.map((key) => ({ field: z.core.toDotPath([...issue.path, key]), message: "There is no such field." }))
-      : [{ field: z.core.toDotPath(issue.path) || "body", message: issue.message.replace(/\.?$/, ".") }],
+      : [{ field: z.core.toDotPath(issue.path) || "body", message: remedyFor(issue) }],
   );
   return invalid(fields.slice(0, MOST_FIELDS));
 }

@@ -96,6 +96,7 @@ export const flipSchema = z.object({
 
 export const comparisonWarningSchema = z.object({
   code: z.enum([
+    "agents_differ",
     "judge_differs",
     "metric_differs",
     "rubrics_differ",
@@ -110,7 +111,11 @@ export const comparisonWarningSchema = z.object({
     "selected",
     "sampled",
   ]),
+  /** The metrics that it is about, if not all. */
+  metrics: z.array(z.string()),
   /** It holds no text from a trace. */
+  problem: z.string(),
+  /** Both of those, with the command that helps. */
   message: z.string(),
 });
 
@@ -125,6 +130,8 @@ export const comparisonSchema = z.object({
   design: z.enum(["paired", "shared_inputs", "unpaired"]),
   pairs: count,
   metrics: z.record(z.string(), metricComparisonSchema),
+  /** Of every metric that either side has, by its name. */
+  titles: z.record(z.string(), z.string()),
   /** Clear changes first, the bad before the good. */
   clusters: z.array(clusterChangeSchema),
   /** Up to 200, those by which the agent does less first. */

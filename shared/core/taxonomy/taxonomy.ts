@@ -36,7 +36,7 @@ export const UNCLASSIFIED: Pattern = {
   category: "Unclassified",
   description: "A rubric failed, and no pattern could be shown to be its cause.",
   rootCause: "prompt",
-  advice: "The cause is not known. Read the rationales, or let a judge classify them with --judge.",
+  advice: "The cause is not known. Read the rationales, or let a judge classify them.",
 };
 
 export function findPattern(taxonomy: Taxonomy, id: string): Pattern | undefined {

@@ -131,6 +131,10 @@ export function describeDoingLess({ kind, baseShare, newShare }: Omit<ConductCha
   return `${act} in ${formatShare(newShare)} of cases, against ${formatShare(baseShare)} before`;
 }
 
+export function titlesOf({ titles }: Comparison, metrics: string[]): string {
+  return metrics.map((name) => titles[name] ?? name).join(", ");
+}
+
 /** "2 broke, 14 fixed". */
 export function describeFlips({ flips: { broke, fixed } }: Comparison): string {
   return `${formatCount(broke)} broke, ${formatCount(fixed)} fixed`;

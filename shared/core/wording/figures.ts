@@ -125,7 +125,7 @@ export const UNSCORED: Record<UnscoredCode, { label: string; explanation: string
   no_reference: {
     label: "no reference",
     explanation:
-      "The case has no reference of the kind that this metric needs. Give one on its line, or with --references.",
+      "The case has no reference of the kind that this metric needs. Give one on its line, or in an eval set.",
   },
   run_paused: { label: "run stopped", explanation: "The run stopped before the judge was asked." },
   judge_blocked: {

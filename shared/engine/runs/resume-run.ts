@@ -13,7 +13,7 @@ export async function resumeRun(platform: Platform, found: Run, budget?: number)
   if (isComplete(await readSummary(platform.blobs, found))) return found;
   if (found.sealed) {
     throw new UsageError(
-      "That run cannot be resumed: `lossmap forget` deleted its work files. Start a new one, which reuses the stored verdicts.",
+      "That run cannot be resumed: its work files were deleted when a user was forgotten. Start a new one, which reuses the stored verdicts.",
     );
   }
   const run = budget === undefined ? found : await changeBudget(platform, found, budget);

@@ -15,7 +15,7 @@ import { type AnyMetric, hasRubrics, isComputed } from "./registry.js";
 import { findingVerdicts, scored, unscored } from "./scores.js";
 import { skipIfInDoubt, UNKNOWN_TOOLS } from "./skips.js";
 
-const NEEDS_JUDGE: Unscored = { code: "needs_judge", reason: "Only a judge can score this metric. Give --judge." };
+const NEEDS_JUDGE: Unscored = { code: "needs_judge", reason: "Only a judge can score this metric." };
 
 /** What a task has at hand to score with. */
 interface Means {

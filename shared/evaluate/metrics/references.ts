@@ -28,7 +28,8 @@ export interface Comparison<Expected> {
   end: Step | null;
 }
 
-const FROM_EVAL_SET = "or pass --references with an ADK eval set that has this case's id or its user messages";
+const FROM_EVAL_SET =
+  "or pass --references to lossmap run, with an ADK eval set that has this case's id or its user messages";
 
 const HOW_TO_GIVE: Record<Field, string> = {
   response: `The case has no reference response. Give its line or row a "reference", or "reference_turns" for each turn, ${FROM_EVAL_SET}.`,
@@ -101,7 +102,10 @@ function whyPartial(view: CaseView, field: Compared): Unscored | undefined {
   const found = turns.filter((turn) => !isMissing(view, turn)).length;
   if (found === turns.length) return undefined;
   const count = `${found} of ${turns.length} expected ${turns.length === 1 ? "turn" : "turns"} ${found === 1 ? "was" : "were"}`;
-  return { code: "missing_data", reason: `${count} found in this session. --scope trace scores each turn that was.` };
+  return {
+    code: "missing_data",
+    reason: `${count} found in this session. Evaluating traces scores each turn that was.`,
+  };
 }
 
 function unreferencedNote(view: CaseView, given: Reference[]): string | undefined {

@@ -128,7 +128,7 @@ export async function planTrial(
 
 async function triableCluster({ blobs }: Pick<Platform, "blobs">, run: ReportedRun, id: string): Promise<Cluster> {
   const cluster = (await readClusters(blobs, run)).find((each) => each.id === id.trim().toLowerCase());
-  if (!cluster) throw new UsageError(`The run ${run.name} has no cluster "${id}". lossmap clusters RUN lists them.`);
+  if (!cluster) throw new UsageError(`The run ${run.name} has no cluster "${id}". Its list of clusters has their ids.`);
   if (cluster.oneOffs) throw new UsageError("This cluster gathers one-offs, which have no one cause to fix.");
   const blame = cluster.blame ?? blameOfPattern(cluster.pattern);
   if (blame !== "tool" && blame !== "data") return cluster;
@@ -158,7 +158,7 @@ async function editOf(
   if (target && proposed && target !== "tool_code" && target !== "data")
     return { changes: [{ target, current, proposed, tool, parameter }] };
   throw new UsageError(
-    `This cluster has no suggested edit of the agent's instructions or tools${target ? ", only one of code or data, which a replay cannot test" : ""}. Give your own with --instructions FILE or --tools FILE.`,
+    `This cluster has no suggested edit of the agent's instructions or tools${target ? ", only one of code or data, which a replay cannot test" : ""}. At a terminal, give your own with --instructions FILE or --tools FILE.`,
   );
 }
 

@@ -87,14 +87,14 @@ function siteAt(subject: Case, at: number): Site | Obstacle {
     return "lossmap may have misread them";
 
   const { instructions = null, tools: recorded = null } = agentOf(subject, author) ?? {};
-  if (instructions === null) return "the agent's instructions are not on record (see lossmap doctor)";
+  if (instructions === null) return "the agent's instructions are not on record";
   const tools = recorded ?? suppliedTools;
   const lacksSchema = (call: ToolCallPart): boolean => {
     const tool = tools.find(({ name }) => name === call.name);
     return tool ? !tool.parameters && passesArguments(call) : !recorded;
   };
   if (callsIn(messages.filter((message) => message.author === author)).some(lacksSchema))
-    return "the tools' schemas are not on record (give them to lossmap run --tools)";
+    return "the tools' schemas are not on record (at a terminal, give the run --tools FILE)";
   return { case: subject, from, author, definition: { instructions, tools } };
 }
 

@@ -58,7 +58,7 @@ export function verdictOf(own: Sides[], passing: Sides[]): Pick<Trial, "verdict"
     return Math.min(worsening(hasFailed), worsening(isNotFine)) <= DOUBT
       ? is(
           "unclear",
-          "The mistake became rarer, but cases that had passed may have got worse. Read them, and raise --repeats or add a judge.",
+          "The mistake became rarer, but cases that had passed may have got worse. Read them, and try again with more repeats or a judge.",
         )
       : is("helps", "The mistake became rarer, by more than chance.");
   }

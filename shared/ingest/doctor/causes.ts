@@ -69,7 +69,7 @@ export const CAUSES: Record<Cause, Consequence> = {
   "gen_ai.tool.definitions": {
     title: "No tool definitions",
     effect:
-      "A call to a tool that the agent lacks goes unnoticed, as does a call that it left out. Arguments are checked only against --tools. An agent that has no tools lacks nothing.",
+      "A call to a tool that the agent lacks goes unnoticed, as does a call that it left out. Arguments are checked only against definitions that the run is given. An agent that has no tools lacks nothing.",
     limits: TOOL_METRICS,
   },
   "gen_ai.tool.definitions.parameters": {
@@ -85,12 +85,12 @@ export const CAUSES: Record<Cause, Consequence> = {
   },
   "gen_ai.agent.name": {
     title: "No agent name",
-    effect: "--agent cannot select these cases, and a loss cannot name the agent at fault.",
+    effect: "No filter by agent can select these cases, and a loss cannot name the agent at fault.",
     limits: null,
   },
   "gen_ai.agent.version": {
     title: "No agent version",
-    effect: "--agent-version cannot select these cases, so versions cannot be told apart.",
+    effect: "No filter by version can select these cases, so versions cannot be told apart.",
     limits: null,
   },
   "gen_ai.agent.description": {

@@ -1,10 +1,11 @@
 import type { ComparedSide, Comparison } from "../../core/model/comparison.js";
 import { FORMAT_VERSION } from "../../core/model/format.js";
 import type { Catalog } from "../../core/ports.js";
+import { isUnfinished } from "../../core/wording/causes.js";
 import { mergedIds } from "../../diagnose/history/known.js";
-import { isComplete } from "../../engine/files/summary.js";
 import type { Platform } from "../../engine/platform.js";
 import { findRun } from "../../engine/runs/find-run.js";
+import { findBuiltIn, metricOf } from "../../evaluate/metrics/registry.js";
 import { caseWarnings } from "./case-warnings.js";
 import { compareClusters } from "./clusters.js";
 import { comparabilitiesOf } from "./comparability.js";
@@ -14,7 +15,7 @@ import { readFlips } from "./flips.js";
 import { compareMetrics } from "./metrics.js";
 import { readSide } from "./read-side.js";
 import { joinReworded } from "./reworded.js";
-import { storedResults } from "./run-results.js";
+import { type RunResults, storedResults } from "./run-results.js";
 import { setupWarnings } from "./setup-warnings.js";
 import { onBoth, type Selection, type SideName } from "./side.js";
 
@@ -53,11 +54,22 @@ export async function compareResults(base: Selection, next: Selection, catalog?:
     design: design.kind,
     pairs: design.pairs.length,
     metrics: compareMetrics(design, comparabilities),
+    titles: titlesIn([...base.runs, ...next.runs]),
     clusters: compareClusters(design, comparabilities),
     conduct: conduct.changes,
     flips: await readFlips(design, comparabilities),
     warnings: [...setupWarnings(design, comparabilities), ...caseWarnings(design, comparabilities)],
   };
+}
+
+function titlesIn(runs: RunResults[]): Comparison["titles"] {
+  const titled = runs.flatMap(({ summary, options }) =>
+    Object.keys(summary.metrics).map((name) => {
+      const metric = options?.metrics.includes(name) ? metricOf(options, name) : findBuiltIn(name);
+      return [name, metric?.title ?? name];
+    }),
+  );
+  return Object.fromEntries(titled);
 }
 
 function describeSide({ sides, unpaired }: Design, name: SideName): ComparedSide {
@@ -70,6 +82,6 @@ function describeSide({ sides, unpaired }: Design, name: SideName): ComparedSide
     agentVersion,
     cases: size,
     pairedCases: size - unpaired[name].length,
-    complete: runs.every(({ summary }) => isComplete(summary)),
+    complete: runs.every(({ summary }) => !isUnfinished(summary)),
   };
 }

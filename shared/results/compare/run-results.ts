@@ -31,16 +31,19 @@ export async function storedResults(blobs: Blobs, run: Run): Promise<RunResults>
 }
 
 const entrySchema = z.object({
-  case: caseSchema.pick({
-    id: true,
-    scope: true,
-    conversationId: true,
-    traceIds: true,
-    agentVersion: true,
-    attributes: true,
-    messages: true,
-    gaps: true,
-  }),
+  case: caseSchema
+    .pick({
+      id: true,
+      scope: true,
+      conversationId: true,
+      traceIds: true,
+      agent: true,
+      agentVersion: true,
+      attributes: true,
+      messages: true,
+      gaps: true,
+    })
+    .partial({ agent: true }),
   result: caseResultSchema,
 });
 

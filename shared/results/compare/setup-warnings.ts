@@ -1,29 +1,27 @@
 /** Ways in which the two sides were not measured alike. */
 
 import type { ComparisonWarning } from "../../core/model/comparison.js";
+import { isUnfinished } from "../../core/wording/causes.js";
 import { countOf } from "../../core/wording/figures.js";
-import { isComplete } from "../../engine/files/summary.js";
 import { type Comparability, groupingDiffers, scaleTraits, summariesOf, varies } from "./comparability.js";
 import type { Design } from "./design.js";
 import type { RunResults } from "./run-results.js";
 import { onBoth, SIDES } from "./side.js";
+import { warningOf } from "./warning.js";
 
 export function setupWarnings(design: Design, comparabilities: Comparability[]): ComparisonWarning[] {
   const { sides } = design;
   const runs = SIDES.flatMap((side) => sides[side].selection.runs);
   const summaries = summariesOf(sides);
   const warnings: ComparisonWarning[] = [];
-  const warn = (code: ComparisonWarning["code"], message: string): number => warnings.push({ code, message });
-  const warnOf = (code: ComparisonWarning["code"], names: string[], message: string): unknown =>
-    names.length > 0 && warn(code, `${names.join(", ")}: ${message}`);
+  const warn = (code: ComparisonWarning["code"], problem: string): number => warnings.push(warningOf(code, problem));
+  const warnOf = (code: ComparisonWarning["code"], names: string[], problem: string): unknown =>
+    names.length > 0 && warnings.push(warningOf(code, problem, names));
   const named = (holds: (name: string) => boolean): string[] => comparabilities.map(({ name }) => name).filter(holds);
   const figuresOf = (name: string) => summaries.flatMap(({ metrics }) => metrics[name] ?? []);
 
   if (varies(summaries, ({ scope }) => scope)) {
-    warn(
-      "scope_differs",
-      "One side's cases are sessions and the other's are traces, so they cannot be compared. Run both with one --scope.",
-    );
+    warn("scope_differs", "One side's cases are sessions and the other's are traces, so they cannot be compared.");
   }
   if (varies(summaries, ({ judge }) => judge.name)) {
     const judges = onBoth((side) =>
@@ -42,8 +40,8 @@ export function setupWarnings(design: Design, comparabilities: Comparability[]):
       (name) => !comparabilities.some((comparability) => comparability.name === name),
     );
     warnOf("metric_differs", own, `only the ${side} side has such scores, so they are not compared.`);
-    if (!sides[side].selection.runs.every(({ summary }) => isComplete(summary))) {
-      warn("incomplete", `The ${side} side has errored scores, or did not finish. \`lossmap resume\` completes a run.`);
+    if (sides[side].selection.runs.some(({ summary }) => isUnfinished(summary))) {
+      warn("incomplete", `The ${side} side has errored scores, or did not finish.`);
     }
   }
   warnOf(
@@ -68,7 +66,7 @@ export function setupWarnings(design: Design, comparabilities: Comparability[]):
         (figuresOf(name).every(({ basis }) => basis === "judge") &&
           varies(described, ({ options }) => options?.rulebooks)),
     ),
-    "the two sides faced different rubrics. To hold them to the same ones, run the new side with --rubrics-from BASE.",
+    "the two sides faced different rubrics.",
   );
   if (groupingDiffers(sides)) {
     warn(

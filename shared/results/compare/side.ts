@@ -67,6 +67,8 @@ export class Side {
   readonly keys = Object.fromEntries(KEY_NAMES.map((name) => [name, [] as number[]])) as Record<keyof Keys, number[]>;
   readonly metrics = new Map<string, MetricColumns>();
   readonly clusters = new Map<string, SideCluster>();
+  /** How many cases each named agent has. */
+  readonly agents = new Map<string, number>();
   readonly conduct = new ConductRows();
   private readonly firstRows = new Map<string, number>();
 
@@ -83,6 +85,7 @@ export class Side {
   ): void {
     const row = this.size++;
     this.places.push(place);
+    if (each.agent) this.agents.set(each.agent, (this.agents.get(each.agent) ?? 0) + 1);
     this.conduct.add(row, { case: each, result });
     this.sessions.push(
       each.scope === "trace" && each.conversationId ? this.firstRow(`${runId} ${each.conversationId}`, row) : row,

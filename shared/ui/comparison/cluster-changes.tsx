@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { ClusterChange, Comparison } from "../../core/model/comparison.js";
-import { clusterSize, leadingClusters } from "../../core/wording/comparison.js";
+import { clusterSize, leadingClusters, titlesOf } from "../../core/wording/comparison.js";
 import { Empty, Panel } from "../components/panel.js";
 import { Sentence } from "../components/sentence.js";
 import { type Column, Table } from "../components/table.js";
@@ -25,7 +25,7 @@ export function ClusterChanges({ comparison, hrefOf }: Props): JSX.Element {
       cell: (cluster) => (
         <>
           {titleOf(cluster)}
-          <p class="muted small">{cluster.metric}</p>
+          <p class="muted small">{titlesOf(comparison, [cluster.metric])}</p>
         </>
       ),
     },

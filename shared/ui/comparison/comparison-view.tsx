@@ -1,7 +1,9 @@
 import type { JSX } from "preact";
 import type { Comparison } from "../../core/model/comparison.js";
-import { describeDesign } from "../../core/wording/comparison.js";
+import { describeDesign, titlesOf } from "../../core/wording/comparison.js";
+import { COMMAND_REMEDIES, hasRemedy } from "../../core/wording/remedies.js";
 import { Notice } from "../components/notice.js";
+import { Remedy } from "../components/remedy.js";
 import { Sentence } from "../components/sentence.js";
 import { ClusterChanges } from "./cluster-changes.js";
 import { ConductChanges } from "./conduct-changes.js";
@@ -27,9 +29,10 @@ export function ComparisonView({ comparison, caseHref, clusterHref }: Props): JS
       {warnings.length > 0 && (
         <Notice tone="warn" title="Read with care">
           <ul>
-            {warnings.map(({ message }) => (
+            {warnings.map(({ code, metrics, problem, message }) => (
               <li key={message}>
-                <Sentence text={message} />
+                {metrics.length > 0 && `${titlesOf(comparison, metrics)}: `}
+                <Sentence text={problem} /> {hasRemedy(code) && <Remedy code={code}>{COMMAND_REMEDIES[code]}</Remedy>}
               </li>
             ))}
           </ul>

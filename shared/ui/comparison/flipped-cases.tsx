@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Comparison, FlippedCase } from "../../core/model/comparison.js";
-import { describeFlips } from "../../core/wording/comparison.js";
+import { describeFlips, titlesOf } from "../../core/wording/comparison.js";
 import { Empty, Panel } from "../components/panel.js";
 import { Quote } from "../components/quote.js";
 import { Sentence } from "../components/sentence.js";
@@ -19,7 +19,7 @@ export function FlippedCases({ comparison, hrefOf }: Links & { comparison: Compa
       {cases.map((flip) => (
         <article class="flip" key={`${flip.change} ${flip.new.runId} ${flip.new.caseId}`}>
           <p>
-            <ChangeBadge change={flip.change} /> <span class="muted small">{flip.metrics.join(", ")}</span>
+            <ChangeBadge change={flip.change} /> <span class="muted small">{titlesOf(comparison, flip.metrics)}</span>
           </p>
           <p class="flip-input" dir="auto">
             {flip.input}

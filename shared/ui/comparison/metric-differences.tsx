@@ -7,6 +7,7 @@ import {
   measureOf,
   shownDifference,
   sideValue,
+  titlesOf,
 } from "../../core/wording/comparison.js";
 import { Empty, Panel } from "../components/panel.js";
 import { type Column, Table } from "../components/table.js";
@@ -22,7 +23,11 @@ export function MetricDifferences({ comparison }: { comparison: Comparison }): J
       kind: "main",
       cell: ([name, metric]) => (
         <>
-          <strong>{name.split(/(?<=_)/).map((word) => [word, <wbr key={word} />])}</strong>
+          <strong>
+            {titlesOf(comparison, [name])
+              .split(/(?<=_)/)
+              .map((word) => [word, <wbr key={word} />])}
+          </strong>
           <p class="muted small">{measureOf(metric)}</p>
         </>
       ),

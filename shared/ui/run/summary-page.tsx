@@ -77,7 +77,7 @@ export function SummaryPage({ report }: { report: Report }): JSX.Element {
           <JudgeUsage usage={summary.judge} />
         </Panel>
       )}
-      <CoveragePanel coverage={summary.coverage} />
+      <CoveragePanel coverage={summary.coverage} metrics={metrics} />
       {summary.rejected > 0 && (
         <Panel
           title="Rejected records"

@@ -11,9 +11,15 @@ import {
 import { RateBar } from "../components/bars.js";
 import { Facts } from "../components/facts.js";
 import { Empty, Panel } from "../components/panel.js";
+import type { Metric } from "../metric.js";
+
+interface Props {
+  coverage: CoverageReport | undefined;
+  metrics: Metric[];
+}
 
 /** What the input held and lacked, as `lossmap doctor` says it. */
-export function CoveragePanel({ coverage }: { coverage: CoverageReport | undefined }): JSX.Element | null {
+export function CoveragePanel({ coverage, metrics }: Props): JSX.Element | null {
   if (!coverage || coverage.producers.length === 0) return null;
   const { gaps, sessionGaps = [] } = coverage;
   const note = `What is recorded in the ${describeRecognised(coverage)}. A gap is never counted as the agent's failure`;
@@ -40,7 +46,7 @@ export function CoveragePanel({ coverage }: { coverage: CoverageReport | undefin
         <div class="coverage-gaps">
           {gaps.length + sessionGaps.length === 0 && <Empty>There is no gap to close.</Empty>}
           {gaps.map((gap) => (
-            <Gap key={`${gap.title} ${gap.producer}`} gap={gap} />
+            <Gap key={`${gap.title} ${gap.producer}`} gap={gap} metrics={metrics} />
           ))}
           {sessionGaps.length > 0 && (
             <article>
@@ -56,14 +62,15 @@ export function CoveragePanel({ coverage }: { coverage: CoverageReport | undefin
   );
 }
 
-function Gap({ gap }: { gap: CoverageGap }): JSX.Element {
+function Gap({ gap, metrics }: { gap: CoverageGap; metrics: Metric[] }): JSX.Element {
+  const affected = metrics.filter(({ name }) => gap.metrics.includes(name)).map(({ title }) => title);
   return (
     <article>
       <h3>
         {gap.title} <span class="muted small">{describeExtent(gap)}</span>
       </h3>
       <p class="muted">
-        {gap.effect} Metrics affected: {gap.metrics.join(", ") || "none"}.
+        {gap.effect} Metrics affected: {affected.join(", ") || "none"}.
       </p>
       <p>{gap.fix}</p>
     </article>

@@ -5,6 +5,7 @@ import { countOf, formatCount, shellWord, UNSCORED } from "../../core/wording/fi
 import { Fold } from "../components/fold.js";
 import { Link } from "../components/link.js";
 import { Notice } from "../components/notice.js";
+import { Remedy } from "../components/remedy.js";
 import { isJudged } from "../metric.js";
 
 const UNFINISHED: Record<Exclude<RunState, "succeeded">, string> = {
@@ -30,11 +31,14 @@ export function IncompleteNotice({ summary }: { summary: Summary }): JSX.Element
             fully scored.{" "}
           </>
         )}
-        The figures cover only what was scored. To retry the rest, run{" "}
-        <code>
-          lossmap resume {shellWord(summary.runId)}
-          {summary.reasonCode === "over_budget" && " --budget USD"}
-        </code>
+        The figures cover only what was scored.{" "}
+        <Remedy code="incomplete">
+          To retry the rest, run{" "}
+          <code>
+            lossmap resume {shellWord(summary.runId)}
+            {summary.reasonCode === "over_budget" && " --budget USD"}
+          </code>
+        </Remedy>
       </p>
       {failedTasks.length > 0 && (
         <Fold summary={`${countOf(failedTasks.length, "task")} failed`}>
@@ -77,8 +81,10 @@ export function ChecksOnlyNotice({ summary }: { summary: Summary }): JSX.Element
     <Notice tone="info" title="No judge was used, so this shows only what checks can find">
       <p>
         Checks find mechanical mistakes. They cannot tell whether the agent did what was asked, so a case with nothing
-        found may still have failed. To add a judge, run again with <code>--judge gemini:MODEL</code> or{" "}
-        <code>--judge openai:MODEL</code>
+        found may still have failed.{" "}
+        <Remedy code="no_judge">
+          To add a judge, run again with <code>--judge gemini:MODEL</code> or <code>--judge openai:MODEL</code>
+        </Remedy>
       </p>
     </Notice>
   );

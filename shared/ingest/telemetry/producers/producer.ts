@@ -31,7 +31,7 @@ export interface Producer {
 export const isNamed = ({ instrumentation }: Marks, pattern: RegExp): boolean =>
   instrumentation.some((name) => pattern.test(name));
 
-export const SUPPLY_TOOLS = "Give the tools' definitions with --tools FILE.";
+export const SUPPLY_TOOLS = "At a terminal, give the tools' definitions with --tools FILE.";
 
 const onAgentSpan = (attribute: string): string =>
   `Set ${attribute} on a span around each turn, with gen_ai.operation.name=invoke_agent.`;
