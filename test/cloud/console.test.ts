@@ -86,7 +86,11 @@ test("a sender's traces become sessions, and it can do nothing else", async () =
 test("an evaluation that is started over the API reaches its report, and the dashboard without waiting for a tick", async () => {
   const order = { name: "first", metrics: [METRIC], source: { stored: { filter: { agent: AGENT } } } };
   expect(await ask("POST", "/estimates", order, VIEWER)).toMatchObject({ cases: 6 });
-  run = await stack.waitForRun((await ask("POST", "/runs", order)).id);
+  // As when Evaluate is pressed twice.
+  const start = () => ask("POST", "/runs", { ...order, id: "pressed-twice" });
+  await Promise.all([start(), start()]);
+  run = await stack.waitForRun((await start()).id);
+  expect((await read("/runs?name=first")).items).toHaveLength(1);
 
   expect((await read("/runs/first")).summary).toMatchObject({
     state: "succeeded",

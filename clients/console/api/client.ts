@@ -30,7 +30,13 @@ export async function read<Data>(request: Promise<Answer<Data> | Response>): Pro
     throw new RequestError(answer.status, `The server answered with the status ${answer.status}.`);
   }
   const { message, fields } = (body as ErrorBody).error;
-  throw new RequestError(answer.status, message, fields);
+  throw new RequestError(answer.status, fields.map(describeField).join(" ") || message, fields);
+}
+
+/** Names a field as its label would: filters.baseVersion is "Base version". */
+function describeField({ field, message }: RequestError["fields"][number]): string {
+  const words = (field.split(".").at(-1) ?? "").replace(/\[\d+\]/g, "").replace(/[A-Z]/g, " $&");
+  return `${words.charAt(0).toUpperCase()}${words.slice(1).toLowerCase()}: ${message}`;
 }
 
 /** Calls a route, as in `call(api.runs[":id"].$delete, { param: { id } })`. */

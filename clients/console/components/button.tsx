@@ -32,6 +32,7 @@ export function Button({ kind, icon, onClick, unavailable, children }: Props): J
 interface LinkProps extends ButtonLook {
   href: string;
   download?: boolean;
+  onClick?(event: Event): void;
 }
 
 export function LinkButton({ kind, icon, children, ...link }: LinkProps): JSX.Element {
@@ -48,11 +49,17 @@ export function ActionButton({ action, ...look }: ButtonLook & { action: Action<
   return (
     <>
       <Button {...look} unavailable={action.isPending} onClick={() => action.mutate()} />
-      {action.error && (
-        <span class="text-bad small" role="alert">
-          {action.error.message}
-        </span>
-      )}
+      <ActionError error={action.error} />
     </>
+  );
+}
+
+export function ActionError({ error }: { error: Error | null }): JSX.Element | null {
+  return (
+    error && (
+      <span class="text-bad small" role="alert">
+        {error.message}
+      </span>
+    )
   );
 }

@@ -1,23 +1,25 @@
 import type { JSX } from "preact";
 import { ComparisonView } from "../../../shared/ui/comparison/comparison-view.js";
-import { api } from "../api/client.js";
+import { addressOf, api } from "../api/client.js";
 import { useGet } from "../api/hooks.js";
+import { DownloadButton } from "../components/download.js";
 import { EmptyState } from "../components/empty-state.js";
 import { Loaded } from "../components/loaded.js";
 import { useAddress } from "../shell/address.js";
 import { links } from "../shell/links.js";
 import { Page } from "../shell/page.js";
 import { RunSides, VersionSides } from "./compare-sides.js";
+import { ComparisonRemedies } from "./remedies.js";
 
 /** With `agent` it compares two of its versions; otherwise two runs, or a version in each. */
 export function ComparePage(): JSX.Element {
-  const { agent, base, new: next, baseVersion, newVersion } = useAddress().query;
+  const { agent, base, new: next, baseVersion, newVersion, since } = useAddress().query;
   const isChosen = Boolean(agent ? baseVersion && newVersion : base && next);
   const isReady = isChosen && (baseVersion !== newVersion || (!agent && base !== next));
-  const comparison = useGet(
-    api.comparison,
-    { query: { agent, base, new: next, baseVersion, newVersion } },
-    { enabled: isReady },
+  const query = { baseVersion, newVersion, ...(agent ? { agent, since } : { base, new: next }) };
+  const comparison = useGet(api.comparison, { query }, { enabled: isReady });
+  const download = isReady && comparison.data && (
+    <DownloadButton href={addressOf(api.comparison.page, { query })}>Download this page</DownloadButton>
   );
   const crumbs: [string, string][] = agent
     ? [
@@ -26,16 +28,18 @@ export function ComparePage(): JSX.Element {
       ]
     : [["Evaluations", links.evaluations()]];
   return (
-    <Page title={agent ? "Compare versions" : "Compare evaluations"} crumbs={crumbs}>
+    <Page title={agent ? "Compare versions" : "Compare evaluations"} crumbs={crumbs} actions={download}>
       {agent ? <VersionSides agent={agent} /> : <RunSides />}
       {isReady ? (
         <Loaded query={comparison}>
           {(data) => (
-            <ComparisonView
-              comparison={data}
-              caseHref={(runId, id) => links.run(runId, { view: "case", id })}
-              clusterHref={(runId, id) => links.run(runId, { view: "cluster", id })}
-            />
+            <ComparisonRemedies comparison={data} agent={agent}>
+              <ComparisonView
+                comparison={data}
+                caseHref={(runId, id) => links.run(runId, { view: "case", id })}
+                clusterHref={(runId, id) => links.run(runId, { view: "cluster", id })}
+              />
+            </ComparisonRemedies>
           )}
         </Loaded>
       ) : (

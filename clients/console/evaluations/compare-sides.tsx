@@ -1,73 +1,79 @@
 import type { JSX } from "preact";
-import { type Option, optionsOf } from "../../../shared/ui/components/select.js";
-import { formatTime } from "../../../shared/ui/format-time.js";
+import { optionsOf } from "../../../shared/ui/components/select.js";
 import { api } from "../api/client.js";
 import { useGet } from "../api/hooks.js";
 import { Button } from "../components/button.js";
-import { SelectField } from "../components/fields.js";
 import { Loaded } from "../components/loaded.js";
+import { PeriodPicker } from "../components/period-picker.js";
 import { refine, useAddress } from "../shell/address.js";
-import { useAgentVersions } from "../traces/agent-versions.js";
+import { LinkedSelect, RunSelect } from "./run-select.js";
 
-const MOST_RUNS = 200;
+const TITLES = { base: "Base", new: "New" };
+
+type SideName = keyof typeof TITLES;
 
 export function RunSides(): JSX.Element {
-  const runs = useGet(api.runs, { query: { limit: MOST_RUNS } });
-  const versions = useAgentVersions()?.map(({ agentVersion }) => agentVersion);
+  return <Sides side={(name) => <RunSide name={name} />} />;
+}
+
+function RunSide({ name }: { name: SideName }): JSX.Element {
+  const run = useAddress().query[name] ?? "";
+  const { data } = useGet(api.runs[":run"].versions, { param: { run } }, { enabled: run !== "" });
   return (
-    <Loaded query={runs}>
-      {({ items }) => (
-        <Sides
-          runs={items
-            .filter(({ summary }) => summary)
-            .map(({ id, name, createdAt }) => ({ value: id, label: `${name} (${formatTime(createdAt)})` }))}
-          versions={versions ?? []}
-        />
-      )}
-    </Loaded>
+    <>
+      <RunSelect
+        name={name}
+        label={`${TITLES[name]} evaluation`}
+        none="Choose…"
+        value={run}
+        onChange={(chosen) => refine({ [name]: chosen, [`${name}Version`]: undefined })}
+      />
+      <VersionSelect name={name} none="All" versions={data?.items ?? []} />
+    </>
   );
 }
 
 export function VersionSides({ agent }: { agent: string }): JSX.Element {
+  const { since } = useAddress().query;
   return (
-    <Loaded query={useGet(api.dashboard, { query: { agent } })}>
-      {({ versions }) => <Sides versions={versions.map(({ version }) => version).toReversed()} />}
-    </Loaded>
+    <>
+      <div class="filters">
+        <PeriodPicker />
+      </div>
+      <Loaded query={useGet(api.dashboard, { query: { agent, since } }, { keep: true })}>
+        {({ versions }) => {
+          const newestFirst = versions.map(({ version }) => version).toReversed();
+          return <Sides side={(name) => <VersionSelect name={name} none="Choose…" versions={newestFirst} />} />;
+        }}
+      </Loaded>
+    </>
   );
 }
 
-function Sides({ runs, versions }: { runs?: Option[]; versions: (string | null)[] }): JSX.Element {
-  const { query } = useAddress();
-  const named = optionsOf(versions);
-  const select = (name: string, label: string, none: string, options: Option[]): JSX.Element => {
-    const value = query[name] ?? "";
-    // A link can name what the list lacks, such as a monitor's run.
-    const linked = value && !options.some((option) => option.value === value) ? [{ value, label: value }] : [];
-    const all = [{ value: "", label: none }, ...linked, ...options];
-    return (
-      <SelectField
-        name={name}
-        label={label}
-        options={all}
-        value={value}
-        onChange={(chosen) => refine({ [name]: chosen })}
-      />
-    );
-  };
-  const side = (name: string, title: string): JSX.Element => (
-    <div class="side">
-      {runs && select(name, `${title} evaluation`, "Choose…", runs)}
-      {select(`${name}Version`, `${title} version`, runs ? "All" : "Choose…", named)}
-    </div>
+function VersionSelect(props: { name: SideName; none: string; versions: (string | null)[] }): JSX.Element {
+  const parameter = `${props.name}Version`;
+  return (
+    <LinkedSelect
+      name={parameter}
+      label={`${TITLES[props.name]} version`}
+      none={props.none}
+      options={optionsOf(props.versions)}
+      value={useAddress().query[parameter] ?? ""}
+      onChange={(chosen) => refine({ [parameter]: chosen })}
+    />
   );
+}
+
+function Sides({ side }: { side(name: SideName): JSX.Element }): JSX.Element {
+  const { query } = useAddress();
   const swapped = { base: query.new, new: query.base, baseVersion: query.newVersion, newVersion: query.baseVersion };
   return (
     <div class="card padded sides">
-      {side("base", "Base")}
+      <div class="side">{side("base")}</div>
       <Button icon="compare" onClick={() => refine(swapped)}>
         Swap
       </Button>
-      {side("new", "New")}
+      <div class="side">{side("new")}</div>
     </div>
   );
 }

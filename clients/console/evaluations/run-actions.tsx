@@ -3,8 +3,9 @@ import { useState } from "preact/hooks";
 import type { RunView } from "../../../functions/api/runs/view.js";
 import { addressOf, api, call } from "../api/client.js";
 import { useAction } from "../api/hooks.js";
-import { ActionButton, Button } from "../components/button.js";
+import { ActionButton, ActionError, Button } from "../components/button.js";
 import { FormDialog } from "../components/dialog.js";
+import { downloadLink, useDownload } from "../components/download.js";
 import { Menu } from "../components/menu.js";
 import { ForOperators } from "../shell/caller.js";
 import { links } from "../shell/links.js";
@@ -26,6 +27,7 @@ export function RunActions({ run }: { run: RunView }): JSX.Element {
   const [route, param] = [api.runs[":run"], { run: run.id }];
   const cancel = useAction(() => call(route.cancel.$post, { param }));
   const remove = useAction(() => call(route.$delete, { param }), links.evaluations);
+  const download = useDownload();
   const isRunning = run.state === "running";
   return (
     <>
@@ -43,7 +45,7 @@ export function RunActions({ run }: { run: RunView }): JSX.Element {
             Export…
           </button>
           {FILES.map((file) => (
-            <a key={file} href={addressOf(route.files[":file"], { param: { ...param, file } })} download>
+            <a key={file} {...downloadLink(download, addressOf(route.files[":file"], { param: { ...param, file } }))}>
               Download {file}
             </a>
           ))}
@@ -54,6 +56,7 @@ export function RunActions({ run }: { run: RunView }): JSX.Element {
           </ForOperators>
         </Menu>
       )}
+      <ActionError error={download.error} />
       {dialog === "export" && <ExportDialog runId={run.id} onClose={close} />}
       {dialog === "delete" && (
         <FormDialog title="Delete this evaluation?" action={remove} submit="Delete" kind="danger" onClose={close}>

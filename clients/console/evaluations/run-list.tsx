@@ -93,9 +93,7 @@ export function RunList(): JSX.Element {
         {(page) =>
           page.items.length === 0 && !cursor ? (
             <EmptyState icon="evaluation" title="No evaluations yet">
-              <p>
-                An operator starts one here, from stored traces. Those of <code>lossmap run</code> are listed too.
-              </p>
+              <p>An operator starts one here, from stored traces. Those that are made at a terminal are listed too.</p>
               {start}
             </EmptyState>
           ) : (

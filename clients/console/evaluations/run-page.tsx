@@ -4,6 +4,7 @@ import { Facts } from "../../../shared/ui/components/facts.js";
 import { formatTime } from "../../../shared/ui/format-time.js";
 import { api } from "../api/client.js";
 import { useGet } from "../api/hooks.js";
+import { useMetricTitle } from "../monitors/titles.js";
 import { links } from "../shell/links.js";
 import { Page, Pending } from "../shell/page.js";
 import { RunActions } from "./run-actions.js";
@@ -31,12 +32,13 @@ function Reported({ run }: { run: RunView }): JSX.Element {
 /** A run that is under way, or that ended before it had results. */
 function Unreported({ run }: { run: RunView }): JSX.Element {
   const { id, name, createdAt, judge, metrics, output, progress } = run;
+  const titleOf = useMetricTitle();
   const facts = (
     <Facts
       facts={[
         ["Started", formatTime(createdAt)],
         ["Judge", judge ?? "none"],
-        ["Metrics", metrics.join(", ")],
+        ["Metrics", metrics.map(titleOf).join(", ")],
         ["Output", output],
         ["Run", id],
       ]}

@@ -5,11 +5,15 @@ import { NavigationContext } from "../../../shared/ui/components/link.js";
 import { type Report, reportOf } from "../../../shared/ui/run/report.js";
 import { RunBar } from "../../../shared/ui/run/run-bar.js";
 import { type CasePages, RunPages } from "../../../shared/ui/run/run-pages.js";
+import { api } from "../api/client.js";
+import { useGet } from "../api/hooks.js";
+import { isMissing } from "../components/loaded.js";
 import { useAddress } from "../shell/address.js";
 import { links } from "../shell/links.js";
 import { Main } from "../shell/page.js";
 import { CalibrationPage } from "./calibration-page.js";
 import { navigationIn, routeOf } from "./navigation.js";
+import { RunRemedies } from "./remedies.js";
 import { RunActions } from "./run-actions.js";
 import { RunCase } from "./run-case.js";
 import { RunCases, RunCluster } from "./run-lists.js";
@@ -30,11 +34,7 @@ export function RunReport({ run, data }: { run: RunView; data: Parameters<typeof
       <RunBar
         summary={report.summary}
         route={route}
-        home={
-          <a class="back" href={run.monitor ? links.monitor(run.monitor.id) : links.evaluations()}>
-            {run.monitor ? "Monitor" : "Evaluations"}
-          </a>
-        }
+        home={<Back monitorId={run.monitor?.id} />}
         tabs={
           <a href={links.calibration(run.id)} aria-current={route ? undefined : "page"}>
             Calibration
@@ -47,8 +47,21 @@ export function RunReport({ run, data }: { run: RunView; data: Parameters<typeof
         }
       />
       <Main title={run.name}>
-        {route ? <RunPages report={report} route={route} pages={PAGES} /> : <CalibrationPage report={report} />}
+        <RunRemedies run={run}>
+          {route ? <RunPages report={report} route={route} pages={PAGES} /> : <CalibrationPage report={report} />}
+        </RunRemedies>
       </Main>
     </NavigationContext.Provider>
+  );
+}
+
+/** A monitor's runs outlast it. */
+function Back({ monitorId: id = "" }: { monitorId: string | undefined }): JSX.Element {
+  const { error } = useGet(api.monitors[":id"], { param: { id } }, { enabled: id !== "" });
+  const hasMonitor = id !== "" && !isMissing(error);
+  return (
+    <a class="back" href={hasMonitor ? links.monitor(id) : links.evaluations()}>
+      {hasMonitor ? "Monitor" : "Evaluations"}
+    </a>
   );
 }

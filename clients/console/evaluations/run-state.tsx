@@ -1,11 +1,14 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { JSX } from "preact";
 import type { RunView } from "../../../functions/api/runs/view.js";
 import type { RunState } from "../../../shared/core/model/summary.js";
 import { Badge, type Tone } from "../../../shared/ui/components/badge.js";
 import { Notice } from "../../../shared/ui/components/notice.js";
-import { api } from "../api/client.js";
-import { type Query, useGet } from "../api/hooks.js";
-import { WHILE_RUNNING } from "../api/refresh.js";
+import { cache } from "../api/cache.js";
+import { addressOf, api, call } from "../api/client.js";
+import type { Query } from "../api/hooks.js";
+import { useRefresh, WHILE_RUNNING } from "../api/refresh.js";
+import { isMissing } from "../components/loaded.js";
 
 /** "Finished" says nothing of the agent, as "succeeded" would seem to. */
 const STATES: Record<RunState | "interrupted" | "errored", [string, Tone]> = {
@@ -18,13 +21,28 @@ const STATES: Record<RunState | "interrupted" | "errored", [string, Tone]> = {
   failed: ["Run failed", "bad"],
 };
 
-/** Follows a run until it ends. */
+/** Follows a run for as long as it can change: a stopped one may be resumed elsewhere, or go on by itself. */
 export function useRun(id: string): Query<RunView> {
-  return useGet(
-    api.runs[":run"],
-    { param: { run: id } },
-    { refresh: ({ state }) => state === "running" && WHILE_RUNNING },
-  );
+  const every = useRefresh();
+  const [route, args] = [api.runs[":run"], { param: { run: id } }];
+  const queryKey = [addressOf(route, args)];
+  return useQuery({
+    queryKey,
+    async queryFn() {
+      const run = await call(route.$get, args);
+      const before = cache.getQueryData<RunView>(queryKey);
+      if (before && JSON.stringify(before.summary) !== JSON.stringify(run.summary)) forgetResults(run.id);
+      return run;
+    },
+    refetchInterval: ({ state: { data, error } }) =>
+      !isMissing(error) && (data?.state === "running" ? WHILE_RUNNING : Boolean(data?.resumable) && every()),
+  });
+}
+
+/** What was read of a run's earlier results would otherwise be shown until the new ones had loaded. */
+function forgetResults(run: string): void {
+  const below = `${addressOf(api.runs[":run"], { param: { run } })}/`;
+  void cache.resetQueries({ predicate: ({ queryKey }) => String(queryKey[0]).startsWith(below) });
 }
 
 export function RunStateBadge({ run: { state, interrupted, resumable, progress } }: { run: RunView }): JSX.Element {

@@ -3,6 +3,7 @@ import { formatCost, formatCount } from "../../../shared/core/wording/figures.js
 import type { Estimate } from "../../../shared/results/estimate/estimate-run.js";
 import { Stat } from "../../../shared/ui/components/stat.js";
 import type { Query } from "../api/hooks.js";
+import { HowToAddJudge } from "../evaluations/remedies.js";
 
 const about = (count: number | null): string => (count === null ? "unknown" : formatCount(count));
 
@@ -20,7 +21,7 @@ export function EstimateView({
     return (
       <p>
         <strong>This costs nothing.</strong> The server has no judge, so only checks are run: they find mechanical
-        mistakes, and give no pass rate. To add one, start the server with <code>--judge gemini:MODEL</code>
+        mistakes, and give no pass rate. <HowToAddJudge />
       </p>
     );
   }

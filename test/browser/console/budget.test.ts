@@ -18,7 +18,7 @@ test("a budget pauses a run, and a higher one finishes it", async () => {
   await budget.fill("0.0001");
   await start.click();
   const notice = page.getByRole("note", { name: "This run is paused" });
-  expect(await textOf(notice)).toMatch(/budget of \$0\.0001 .* lossmap resume \S+ --budget USD$/);
+  expect(await textOf(notice)).toMatch(/budget of \$0\.0001 .* press Resume\.$/);
   expect((await site.api("GET", "/runs/capped")).summary.judge.calls).toBe(0);
 
   await page.getByRole("button", { name: "Resume…" }).click();

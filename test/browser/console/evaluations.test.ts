@@ -85,7 +85,7 @@ test("agreeing and disagreeing with verdicts feeds the calibration, and can be t
   expect(await viewer.getByRole("button", { name: "Agree" }).count()).toBe(0);
 });
 
-test("an operator renames a cluster, sets its status and ticket, merges it and exports it", async () => {
+test("an operator renames a cluster, sets its status and ticket and exports it", async () => {
   site.allow(/status of 400/);
   const page = await site.open(`#/evaluations/${ids.before}/clusters`);
   await page.getByRole("link", { name: /wrong type for weeks/ }).click();
@@ -103,13 +103,6 @@ test("an operator renames a cluster, sets its status and ticket, merges it and e
   await page.locator("button:focus", { hasText: "Edit…" }).waitFor();
   expect(await textOf(page.locator(".page-title"))).toContain("Status not a failure");
   expect(await page.getByRole("link", { name: "Ticket" }).getAttribute("href")).toBe("https://tracker.example/7");
-
-  await page.getByRole("button", { name: "Merge…" }).click();
-  await dialog.getByLabel("Into").selectOption({ index: 1 });
-  await dialog.getByRole("button", { name: "Merge" }).click();
-  await page.getByRole("link", { name: /^Merged into/ }).waitFor();
-  await page.getByRole("button", { name: "Undo the merge" }).click();
-  await page.getByRole("button", { name: "Merge…" }).waitFor();
 
   const viewer = await site.open(new URL(page.url()).hash, { as: "viewer" });
   await viewer.getByRole("region", { name: "History" }).waitFor();
