@@ -17,9 +17,11 @@ import { answerOtlpError, otlpRoutes } from "./traces/index.js";
 
 const API = "/api/v1";
 const OTLP = "/v1";
+const FEEDBACK = `${API}/feedback`;
 const CHANGES = ["POST", "PUT", "PATCH", "DELETE"];
 const FOR_STRANGERS = [`${API}/sign-in`, `${API}/sign-out`];
-const FOR_VIEWERS = [...FOR_STRANGERS, `${API}/estimates`];
+/** These take no operator, and are not in the audit log. */
+const NO_ACTS = [...FOR_STRANGERS, `${API}/estimates`, FEEDBACK];
 
 const descriptionOf = oncePer(describeApi);
 
@@ -36,8 +38,9 @@ export function createApp({ platform, settings, isInterrupted }: Server, access:
   // Whatever ends TLS decides on HSTS, which would bind every port of the host.
   app.use(secureHeaders({ strictTransportSecurity: false, xFrameOptions: "DENY" }), confine, refuseForeign);
 
-  app.use(`${API}/*`, except(FOR_STRANGERS, admit("viewer")));
-  app.on(CHANGES, `${API}/*`, except(FOR_VIEWERS, admit()), except(FOR_VIEWERS, logAct));
+  app.use(`${API}/*`, except([...FOR_STRANGERS, FEEDBACK], admit("viewer")));
+  app.post(FEEDBACK, admit("sender"));
+  app.on(CHANGES, `${API}/*`, except(NO_ACTS, admit()), except(NO_ACTS, logAct));
   app.use(`${API}/*`, except(`${API}/uploads/*`, limitBody(1)));
   app.route(API, routes);
 

@@ -3,6 +3,7 @@ import { agentsRoutes } from "./agents/routes.js";
 import { auditRoutes } from "./audit/routes.js";
 import { clustersRoutes } from "./clusters/index.js";
 import { comparisonRoutes } from "./comparison/routes.js";
+import { feedbackRoutes } from "./feedback.js";
 import { router } from "./http/router.js";
 import { labelsRoutes } from "./labels/routes.js";
 import { monitorsRoutes } from "./monitors/index.js";
@@ -19,6 +20,7 @@ import { tracesRoutes } from "./traces/index.js";
 export const routes = router()
   .route("/", agentsRoutes)
   .route("/", tracesRoutes)
+  .route("/", feedbackRoutes)
   .route("/", sentRoutes)
   .route("/", startRoutes)
   .route("/", lifeRoutes)

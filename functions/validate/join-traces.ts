@@ -1,3 +1,4 @@
+import type { AnchoredRating } from "../../shared/core/model/feedback.js";
 import { FORMAT_VERSION } from "../../shared/core/model/format.js";
 import type { Rejection } from "../../shared/core/model/rejection.js";
 import { readGroups } from "../../shared/engine/shuffle/read-groups.js";
@@ -11,6 +12,7 @@ import { countIn, emptyCensus } from "../../shared/ingest/doctor/census.js";
 import { uploadMasker } from "../../shared/ingest/masking/mask-telemetry.js";
 import { openMasker } from "../../shared/ingest/masking/open-masker.js";
 import { NO_SEAL } from "../../shared/ingest/masking/seal.js";
+import { takeRatings } from "../../shared/ingest/ratings/events.js";
 import { joinEach } from "../../shared/ingest/telemetry/join-each.js";
 import { LIMITS, OVER_LIMIT } from "../../shared/ingest/telemetry/limits.js";
 import type { Signal } from "../../shared/ingest/telemetry/signal.js";
@@ -35,10 +37,21 @@ export const joinTraces: Handler = defineHandler(JOIN_TRACES, async (partition, 
   const seal = masker?.seal ?? NO_SEAL;
   const schema = seal.opening(signalRecordSchema);
   const groups: SignalRecord[][] = [];
+  const ratings: AnchoredRating[] = [];
+  const withoutRatings = (record: SignalRecord): SignalRecord[] => {
+    if (!("signal" in record)) return [record];
+    const taken = takeRatings([record.signal], masker);
+    const { source } = record;
+    for (const { rating } of taken.ratings) ratings.push(rating);
+    for (const { problem } of taken.problems) rejections.push({ formatVersion: FORMAT_VERSION, source, ...problem });
+    return taken.signals.map((signal) => ({ source, signal }));
+  };
   for (const { records, isTooLarge } of await readGroups(platform.blobs, partition, schema, TRACE_LIMIT)) {
     const traceId = signalsOf(records)[0]?.traceId;
     groups.push(
-      isTooLarge ? records.map(({ source }) => ({ source, traceId, problem: OVER_LIMIT.traceSize })) : records,
+      isTooLarge
+        ? records.map(({ source }) => ({ source, traceId, problem: OVER_LIMIT.traceSize }))
+        : records.flatMap(withoutRatings),
     );
   }
   for await (const { group, joined } of joinEach(platform.source, groups, signalsOf, uploadMasker(masker))) {
@@ -56,7 +69,8 @@ export const joinTraces: Handler = defineHandler(JOIN_TRACES, async (partition, 
     }
   }
   const saved = await save(context, "rejections", rejections);
-  return { output: { sessions: await sessions.close(), rejections: saved, census } };
+  const rated = ratings.length > 0 && { ratings: await save(context, "ratings", ratings) };
+  return { output: { sessions: await sessions.close(), rejections: saved, census, ...rated } };
 });
 
 function signalsOf(records: SignalRecord[]): Signal[] {

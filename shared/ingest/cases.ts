@@ -13,6 +13,8 @@ import { filtersFor, matchesFilters } from "./filters.js";
 import { maskCase, maskContent, maskEvalSet, maskSession } from "./masking/mask-case.js";
 import { maskSignal, uploadMasker } from "./masking/mask-telemetry.js";
 import { Masker } from "./masking/masker.js";
+import { raterOf } from "./ratings/attach.js";
+import { takeRatings } from "./ratings/events.js";
 import { buildSessions } from "./telemetry/build-sessions.js";
 import { joinLines, type Line } from "./telemetry/conversations/join-lines.js";
 import { joinEach } from "./telemetry/join-each.js";
@@ -84,11 +86,16 @@ export async function casesOf(records: Read[], source: Source, rules: CaseRules)
     else if (read.type === "conversation") lines.push(read);
   }
   for (const { session, format } of joinLines(lines)) sessions.push(sessionOf(session, format));
-  const groups = [...groupBy(signals, ({ traceId }) => traceId).values()];
+  const taken = takeRatings(signals, rules.masker);
+  const rate = raterOf(
+    taken.ratings.map(({ rating }) => rating),
+    rules.masker,
+  );
+  const groups = [...groupBy(taken.signals, ({ traceId }) => traceId).values()];
   for await (const { joined } of joinEach(source, groups, (own) => own, uploadMasker(rules.masker))) {
     if (joined.type === "trace") traces.push(joined.trace);
   }
   const built = [...groupBy(traces, ({ sessionKey }) => sessionKey).values()].flatMap(buildSessions);
-  const finished = sessions.concat(built).flatMap((session) => [...finishCases(session, rules)]);
+  const finished = sessions.concat(built).flatMap((session) => [...finishCases(rate(session), rules)]);
   return withUniqueIds(finished.flatMap((each) => (each.matches ? [each.case] : [])));
 }

@@ -4,7 +4,7 @@ export const callerSchema = z.object({
   name: z.string().describe("An email address, or what stands for one, such as the name of a token."),
   role: z
     .enum(["viewer", "operator", "sender"])
-    .describe("A viewer reads. An operator also spends, changes and deletes. A sender only sends OTLP."),
+    .describe("A viewer reads. An operator also spends, changes and deletes. A sender only sends OTLP and ratings."),
 });
 
 export type Caller = z.infer<typeof callerSchema>;

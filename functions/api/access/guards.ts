@@ -29,7 +29,7 @@ type LesserRole = Exclude<Caller["role"], "operator">;
 
 const REFUSALS: Record<LesserRole, string> = {
   viewer: "A viewer can only read. Ask an operator to do this.",
-  sender: "A sender can only send OTLP to /v1/traces and /v1/logs.",
+  sender: "A sender can only send OTLP to /v1/traces and /v1/logs, and ratings to /api/v1/feedback.",
 };
 
 /** Lets operators pass, and those who have the given role. */

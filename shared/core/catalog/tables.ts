@@ -5,6 +5,7 @@ import { CLUSTER_TABLES } from "./clusters.js";
 import { KEYS } from "./keys.js";
 import { LABEL_TABLES } from "./labels.js";
 import { MONITOR_TABLES } from "./monitors.js";
+import { RATING_TABLES } from "./ratings.js";
 import { ROLLUP_TABLES } from "./rollups.js";
 import { SESSION_TABLES } from "./sessions.js";
 
@@ -16,6 +17,7 @@ export const TABLES: Table<unknown>[] = [
   KEYS,
   ...LABEL_TABLES,
   ...MONITOR_TABLES,
+  ...RATING_TABLES,
   ...ROLLUP_TABLES,
   ...SESSION_TABLES,
 ];

@@ -4,6 +4,7 @@ import { maskCase } from "../../ingest/masking/mask-case.js";
 import { uploadMasker } from "../../ingest/masking/mask-telemetry.js";
 import type { Masker } from "../../ingest/masking/masker.js";
 import { openMasker } from "../../ingest/masking/open-masker.js";
+import { responseAnchorsOf } from "../../ingest/ratings/anchors.js";
 import { buildSession } from "../../ingest/telemetry/build-sessions.js";
 import { type Joined, joinTrace } from "../../ingest/telemetry/join-trace.js";
 import { createReferenceReader, type WithUploads } from "../../ingest/telemetry/read-uploads.js";
@@ -18,6 +19,7 @@ import { labelsOf } from "../../ingest/telemetry/traces/trace-labels.js";
 import { agentKey } from "../../ingest/telemetry/transcript.js";
 import { endOf, figuresOf, labelOf, placeOf } from "./figures.js";
 import { readSignals } from "./parts.js";
+import { pointTo } from "./ratings/read.js";
 import { movedTo } from "./rows.js";
 
 /** The files that spans refer to stay in their bucket, so they are masked each time they are read. */
@@ -38,6 +40,11 @@ export async function rejoin(platform: Platform, row: TraceRow, withUploads: Wit
   const facts = factsOf(row, joined, await openMasker(platform, platform.masking));
   // The user's words may hold a value whose field comes in a later trace.
   if (platform.masking?.fields.length) facts.preview = "";
+  const known = new Set(row.responses);
+  await pointTo(
+    platform.catalog,
+    (facts.responses ?? []).flatMap((anchor) => (known.has(anchor) ? [] : { anchor, traceId: row.id })),
+  );
   const joinedParts = row.parts.length;
   const updated = await platform.catalog.update(TRACES, row.id, (current) => {
     if (!current || current.joinedParts > joinedParts || current.parts.length < joinedParts) return undefined;
@@ -72,6 +79,7 @@ function factsOf({ id, time }: TraceRow, joined: Joined, masker: Masker | undefi
     ...(trace?.cost ?? { seconds: null, inputTokens: null, outputTokens: null }),
     ...figures,
     ...(trace?.isBare && figures.turns === 0 && { toolErrors: errorsShownTo(trace) }),
+    responses: responseAnchorsOf(own?.messages ?? []),
     continuesTurn: trace?.isBare === true && figures.turns === 0,
   };
 }

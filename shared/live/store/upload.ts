@@ -23,8 +23,10 @@ const NO_GEN_AI = {
 export async function storeUpload(platform: Platform, name: string, content: AsyncIterable<Buffer>): Promise<Upload> {
   const tally: Rejected = { rejected: 0, rejections: [] };
   const touched = new Set<string>();
+  let rated = 0;
   for await (const { signals, conversations } of batchesOf(platform, name, content, tally)) {
-    const { rows, refusals } = await storeSignals(platform, signals, { origin: "upload" });
+    const { rows, ratings, refusals } = await storeSignals(platform, signals, { origin: "upload" });
+    rated += ratings;
     for (const { problem, traceId } of refusals) reject(tally, name, problem, { traceId });
     for (const { id } of rows.concat(await storeConversations(platform, conversations))) touched.add(id);
   }
@@ -41,7 +43,7 @@ export async function storeUpload(platform: Platform, name: string, content: Asy
       sessionIds.add(row.sessionId);
     }
   }
-  if (traceIds.size + tally.rejected === 0) reject(tally, name, NO_GEN_AI, {});
+  if (traceIds.size + rated + tally.rejected === 0) reject(tally, name, NO_GEN_AI, {});
   const id = randomUUID();
   await writeDocument(platform.blobs, uploadKey(id), [...traceIds]);
   return { id, sessions: sessionIds.size, traces: traceIds.size, ...tally };

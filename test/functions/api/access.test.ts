@@ -40,7 +40,7 @@ test("on every route a stranger is refused, a viewer only reads, and a sender on
   expect(passed).toEqual({
     stranger: new Set(open),
     viewer: new Set([...open, "GET", "/api/v1/estimates"]),
-    sender: new Set([...open, "/v1/traces", "/v1/logs", "/v1/metrics"]),
+    sender: new Set([...open, "/v1/traces", "/v1/logs", "/v1/metrics", "/api/v1/feedback"]),
   });
 });
 

@@ -1,5 +1,6 @@
 import { evidenceTextOf, isUnreadable } from "../../../core/conversation/text.js";
 import type { CaseView } from "../../../core/conversation/view.js";
+import { isRatingAttribute } from "../../../core/model/feedback.js";
 import type { Message } from "../../../core/model/message.js";
 import { oncePer } from "../../../core/util/collections.js";
 import { toJson } from "../../../core/util/json.js";
@@ -25,11 +26,13 @@ export class Evidence {
   constructor({ case: subject, exchanges }: CaseView) {
     const { agents, messages, gaps, attributes, suppliedTools = [], references = [] } = subject;
     const contexts = references.flatMap(({ context }) => context ?? []);
+    // A rating came afterwards, and must not change a score.
+    const known = Object.fromEntries(Object.entries(attributes).filter(([key]) => !isRatingAttribute(key)));
     this.sources = [
       {
         at: -1,
         role: "definition",
-        text: toJson([Object.values(agents), attributes, ...suppliedTools, ...contexts]).replace(/\\[nt]/g, " "),
+        text: toJson([Object.values(agents), known, ...suppliedTools, ...contexts]).replace(/\\[nt]/g, " "),
       },
       ...messages.flatMap((message, at) => {
         const text = evidenceTextOf(message);

@@ -1,3 +1,4 @@
+import { isEvaluation, standInTraceId } from "../../ratings/events.js";
 import type { Item } from "../record-format.js";
 import type { Signal, SignalEvent } from "../signal.js";
 import { type Fields, fieldsOf, firstOf } from "../values.js";
@@ -31,8 +32,9 @@ export function genAiEventsOf(attributes: Fields, events: SignalEvent[]): Signal
 export function logSignals(records: LogRecord[]): Item[] {
   const signals = new Map<string, Signal>();
   let untraced = 0;
-  for (const { traceId, spanId = "", event, ...source } of records) {
+  for (const { traceId: given, spanId = "", event, ...source } of records) {
     if (!isGenAiEvent(event)) continue;
+    const traceId = given ?? (isEvaluation(event) ? standInTraceId(event) : undefined);
     if (!traceId) {
       untraced++;
       continue;
