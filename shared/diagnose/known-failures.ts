@@ -39,7 +39,7 @@ function nameOf({ key, value }: KnownFailures["when"][number], { masking }: RunO
 }
 
 /** Programs write one outcome in several ways: 0 and 0.0, false and False. */
-function plainValue(value: string): string {
+export function plainValue(value: string): string {
   const text = value.trim().toLowerCase();
   return /^-?\d+\.\d+$/.test(text) ? text.replace(/\.?0{1,30}$/, "") : text;
 }

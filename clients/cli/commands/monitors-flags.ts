@@ -15,6 +15,7 @@ export interface SettingFlags {
   toolErrors?: string;
   rate?: string;
   cap?: number;
+  badRating?: string;
   dailyBudget?: number;
   dailyCalls?: number;
   idle?: string;
@@ -26,6 +27,7 @@ const TAKES: Record<string, string> = {
   name: "--name takes 1 to 100 characters.",
   samplingRate: "--rate takes a share above 0 and up to 1, such as 0.1, or a percentage, such as 10%.",
   cap: `--cap takes a number from 1 to ${MAX_CAP}.`,
+  badRatings: "--bad-rating takes a name and up to 20 bad values, such as thumbs=down or stars=1,2, or none.",
   idleSeconds: "--idle takes a time from 1s to 1d with its unit, such as 30m.",
   everySeconds: "--every takes a time from 1s to 1d with its unit, such as 10m.",
   alertAfterSeconds: "--alert-after takes a time from 1m to 30d with its unit, such as 12h.",
@@ -47,6 +49,7 @@ export function settingsOf(flags: SettingFlags, filters: MonitorFilters): Monito
     },
     samplingRate: flags.rate === undefined ? undefined : shareOf(flags.rate),
     cap: flags.cap,
+    badRatings: flags.badRating === undefined ? undefined : badRatingsOf(flags.badRating),
     dailyBudget: flags.dailyBudget,
     dailyCalls: flags.dailyCalls,
     idleSeconds: timeOf(flags.idle),
@@ -55,6 +58,12 @@ export function settingsOf(flags: SettingFlags, filters: MonitorFilters): Monito
   });
   if (error) throw new UsageError(error.issues.map(({ path, message }) => TAKES[String(path[0])] ?? message).join(" "));
   return data;
+}
+
+function badRatingsOf(text: string): MonitorEdit["badRatings"] {
+  if (text.trim().toLowerCase() === "none") return null;
+  const [name = "", ...rest] = text.replace(/^feedback\./, "").split("=");
+  return { name, values: rest.join("=").split(",") };
 }
 
 function numberOf(text: string): number {

@@ -1,7 +1,12 @@
 import type { Alert, Cycle, CycleCounts, Monitor } from "../../../shared/core/model/monitor.js";
 import { projectOf } from "../../../shared/core/model/sources.js";
 import { formatCount } from "../../../shared/core/wording/figures.js";
-import { describeFilters, describeScore, formatSeconds } from "../../../shared/live/monitors/wording.js";
+import {
+  describeBadRatings,
+  describeFilters,
+  describeScore,
+  formatSeconds,
+} from "../../../shared/live/monitors/wording.js";
 import { colors } from "../terminal/colors.js";
 import { formatMinute } from "../terminal/format-minute.js";
 import { plain } from "../terminal/plain.js";
@@ -49,6 +54,9 @@ export function formatSettings(monitor: Monitor): string {
     ["Metrics", metrics?.join(", ") ?? "the server's defaults"],
     ["Filters", describeFilters(filters)],
     ["Sample", `${Number((samplingRate * 100).toPrecision(6))}%, and at most ${formatCount(cap)} in a cycle`],
+    ...(monitor.badRatings
+      ? [["Diagnoses", `also each session whose rating ${describeBadRatings(monitor.badRatings)}`]]
+      : []),
     [
       "Spends",
       `at most $${monitor.dailyBudget} a day, or ${formatCount(monitor.dailyCalls)} calls with no listed price`,

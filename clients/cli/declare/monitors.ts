@@ -65,6 +65,7 @@ function withSettings(target: Command, byDefault: (value: string) => string): Co
     .option("--tool-errors <range>", "with this many tool errors")
     .option("--rate <share>", `the share of those to judge, such as 10% or 0.1${byDefault("100%")}`)
     .option("--cap <n>", `the most that one cycle judges${byDefault("50")}`, positiveInteger)
+    .option("--bad-rating <name=a,b>", `also diagnose each session with such a rating, or none${byDefault("none")}`)
     .optionsGroup("Cost:")
     .addOption(budget)
     .addOption(calls)

@@ -55,7 +55,9 @@ export function CycleChart({ cycles, points, prefersMean }: Props): JSX.Element 
   return (
     <Panel title={titleOf(metric)} label={`${titleOf(metric)}: ${note}`} note={note}>
       {counted.length === 0 ? (
-        <Empty>No case has a score in the last {countOf(cycles.length, "cycle")}. A cycle's report says why.</Empty>
+        <Empty>
+          No {cycle.scope} has a score in the last {countOf(cycles.length, "cycle")}. A cycle's report says why.
+        </Empty>
       ) : (
         <SlotChart
           label={`${titleOf(metric)} by cycle`}
@@ -77,11 +79,11 @@ export function CycleChart({ cycles, points, prefersMean }: Props): JSX.Element 
   );
 }
 
-function readoutOf({ cycle: { number, startedAt }, score }: Point): { day: string; text: string } {
+function readoutOf({ cycle: { number, startedAt, scope }, score }: Point): { day: string; text: string } {
   const rate = hasPassRate(score)
     ? `pass rate ${percentWithInterval(score.passRate, score.passRateInterval)}, mean `
     : "";
-  return { day: startedAt, text: `cycle ${number}, ${rate}${describeScore(score)}` };
+  return { day: startedAt, text: `cycle ${number}, ${rate}${describeScore(score, scope)}` };
 }
 
 function formatMoment(time: string | number): string {

@@ -21,9 +21,9 @@ export function Errored({ count }: { count: number }): JSX.Element {
   return <span class={count > 0 ? "text-bad" : undefined}>{formatCount(count)}</span>;
 }
 
-function CycleName({ cycle: { number, runId, endedAt, counts, reason } }: { cycle: Cycle }): JSX.Element {
+function CycleName({ cycle: { number, runId, endedAt, counts, reason, scope } }: { cycle: Cycle }): JSX.Element {
   const name = `Cycle ${formatCount(number)}`;
-  const wentOn = counts.continued > 0 && `${countOf(counts.continued, "session")} went on after an earlier cycle`;
+  const wentOn = counts.continued > 0 && `${countOf(counts.continued, scope)} went on after an earlier cycle`;
   return (
     <>
       <p class="chips">
@@ -40,7 +40,7 @@ function CycleName({ cycle: { number, runId, endedAt, counts, reason } }: { cycl
 
 const COLUMNS: Column<Cycle>[] = [
   { title: "Cycle", kind: "main", cell: (cycle) => <CycleName cycle={cycle} /> },
-  { title: "Seen", kind: "number", cell: ({ counts }) => formatCount(counts.seen) },
+  { title: "Seen", kind: "number", cell: ({ counts, scope }) => countOf(counts.seen, scope) },
   { title: "Filtered out", kind: "number", cell: ({ counts }) => formatCount(counts.filtered) },
   { title: "Sampled", kind: "number", cell: ({ counts }) => formatCount(counts.sampled) },
   { title: "Judged", kind: "number", cell: ({ counts }) => formatCount(counts.judged) },

@@ -22,6 +22,8 @@ export interface Draft extends Record<keyof MonitorFilters, Bounds> {
   metrics: string[] | null;
   percent: string;
   cap: string;
+  ratingName: string;
+  badValues: string;
   dailyBudget: string;
   dailyCalls: string;
   idle: Period;
@@ -29,7 +31,7 @@ export interface Draft extends Record<keyof MonitorFilters, Bounds> {
   alertAfter: Period;
 }
 
-export function draftOf({ name, scope, metrics, filters, ...settings }: MonitorSettings): Draft {
+export function draftOf({ name, scope, metrics, filters, badRatings, ...settings }: MonitorSettings): Draft {
   const bounds = (filter: keyof MonitorFilters): Bounds => ({
     min: String(filters[filter]?.min ?? ""),
     max: String(filters[filter]?.max ?? ""),
@@ -44,6 +46,8 @@ export function draftOf({ name, scope, metrics, filters, ...settings }: MonitorS
     toolErrors: bounds("toolErrors"),
     percent: String(percentOf(settings.samplingRate)),
     cap: String(settings.cap),
+    ratingName: badRatings?.name ?? "",
+    badValues: badRatings?.values.join(", ") ?? "",
     dailyBudget: String(settings.dailyBudget),
     dailyCalls: String(settings.dailyCalls),
     idle: periodOf(settings.idleSeconds),
@@ -65,12 +69,42 @@ export function settingsOf(draft: Draft): MonitorEdit {
     filters: Object.fromEntries(filters),
     samplingRate: Number((Number(draft.percent) / 100).toPrecision(12)),
     cap: Number(draft.cap),
+    badRatings: badRatingsOf(draft),
     dailyBudget: Number(draft.dailyBudget),
     dailyCalls: Number(draft.dailyCalls),
     idleSeconds: secondsOf(draft.idle),
     everySeconds: secondsOf(draft.every),
     alertAfterSeconds: secondsOf(draft.alertAfter),
   };
+}
+
+/**
+ * What a person changed between two drafts, as an edit of the monitor as it is now. Someone else may have saved it
+ * meanwhile, and a setting, filter or metric that this person left alone stays as they made it.
+ */
+export function changesOf(before: Draft, after: Draft, current: MonitorSettings): MonitorEdit {
+  const [old, wanted] = [settingsOf(before), settingsOf(after)];
+  const changes: MonitorEdit = changedIn(old, wanted);
+  if (changes.filters) changes.filters = { ...current.filters, ...changedIn(old.filters ?? {}, changes.filters) };
+  if (changes.metrics && old.metrics && current.metrics) {
+    const [had, has] = [old.metrics, changes.metrics];
+    const kept = current.metrics.filter((name) => has.includes(name) || !had.includes(name));
+    changes.metrics = [...new Set([...kept, ...has.filter((name) => !had.includes(name))])];
+  }
+  return changes;
+}
+
+/** A field that is gone is there as undefined. */
+function changedIn<Fields extends object>(old: Fields, wanted: Fields): Partial<Fields> {
+  const keys = Object.keys({ ...old, ...wanted }) as (keyof Fields)[];
+  const changed = keys.filter((key) => JSON.stringify(old[key]) !== JSON.stringify(wanted[key]));
+  return Object.fromEntries(changed.map((key) => [key, wanted[key]])) as Partial<Fields>;
+}
+
+function badRatingsOf({ ratingName, badValues }: Draft): MonitorSettings["badRatings"] {
+  const name = ratingName.trim().replace(/^feedback\./, "");
+  const values = badValues.split(",").flatMap((value) => value.trim() || []);
+  return name === "" && values.length === 0 ? null : { name, values };
 }
 
 /** In the largest unit that holds it whole. */

@@ -13,16 +13,17 @@ import { MetricPicker } from "../components/metric-picker.js";
 import { useAddress } from "../shell/address.js";
 import { useCaller } from "../shell/caller.js";
 import { links } from "../shell/links.js";
-import { draftOf, settingsOf } from "./draft.js";
+import { changesOf, draftOf, settingsOf } from "./draft.js";
 import { type Bind, PaceFields } from "./pace-fields.js";
 import { type Subject, SubjectFields } from "./subject-fields.js";
+import { SubjectNotices } from "./subject-notices.js";
 
 const SCOPES = [
   { value: "session", label: "Whole sessions" },
   { value: "trace", label: "Each trace" },
 ] as const;
 
-/** Edits a monitor, or makes one, for which the address can name the agent and the metrics. */
+/** Edits a monitor or makes one. The address can name the metrics, and for a new one the agent. */
 export function MonitorForm({ monitor }: { monitor?: Monitor }): JSX.Element {
   const { agent = "", metrics } = useAddress().query;
   const { judge, place, traceProjects } = useCaller();
@@ -32,20 +33,25 @@ export function MonitorForm({ monitor }: { monitor?: Monitor }): JSX.Element {
     agent,
     ...fieldsOf(project ? projectNamed(project) : undefined, null),
   });
-  const [draft, setDraft] = useState(() =>
-    draftOf(monitor ?? { ...MONITOR_DEFAULTS, name: "", metrics: metrics?.split(",") ?? null }),
-  );
+  const [opened] = useState(() => draftOf(monitor ?? { ...MONITOR_DEFAULTS, name: "" }));
+  const [draft, setDraft] = useState({ ...opened, metrics: metrics?.split(",") ?? opened.metrics });
   const bind: Bind = (key) => ({ value: draft[key], onChange: (value) => setDraft({ ...draft, [key]: value }) });
-  const known = useGet(api.metrics, {}).data?.items ?? [];
-  const defaults = known.filter(({ defaultFor }) => defaultFor.includes(draft.scope)).map(({ name }) => name);
+  const known = useGet(api.metrics, {}).data?.items;
+  const defaults = (known ?? []).filter(({ defaultFor }) => defaultFor.includes(draft.scope)).map(({ name }) => name);
+  // A metric that the server does not know has no box to untick.
+  const wanted = {
+    ...draft,
+    metrics: draft.metrics?.filter((name) => known?.some((each) => each.name === name) ?? true) ?? null,
+  };
+  async function edit(id: string): Promise<Monitor> {
+    const current = await call(api.monitors[":id"].$get, { param: { id } });
+    return call(api.monitors[":id"].$patch, { param: { id }, json: changesOf(opened, wanted, current) });
+  }
   const save = useAction(
-    () =>
-      monitor
-        ? call(api.monitors[":id"].$patch, { param: { id: monitor.id }, json: settingsOf(draft) })
-        : call(api.monitors.$post, { json: { ...subject, ...settingsOf(draft) } }),
+    () => (monitor ? edit(monitor.id) : call(api.monitors.$post, { json: { ...subject, ...settingsOf(wanted) } })),
     ({ id }) => links.monitor(id),
   );
-  const hasNoMetric = draft.metrics?.length === 0;
+  const hasNoMetric = wanted.metrics?.length === 0;
   return (
     <Form
       action={save}
@@ -61,16 +67,17 @@ export function MonitorForm({ monitor }: { monitor?: Monitor }): JSX.Element {
       <Panel title="What to watch" note={monitor && "The agent and the source cannot be changed."}>
         <div class="fields padded">
           {!monitor && <SubjectFields value={subject} onChange={setSubject} />}
-          <SelectField name="scope" label="Scope" hint="What counts as one case." options={SCOPES} {...bind("scope")} />
+          <SelectField name="scope" label="Scope" hint="What gets a score." options={SCOPES} {...bind("scope")} />
           <TextField name="name" label="Name" placeholder={subject.agent} required={!!monitor} {...bind("name")} />
         </div>
       </Panel>
+      {!monitor && <SubjectNotices subject={subject} />}
       <Panel title="Metrics" note={judge ? `Judged by ${judge}.` : "This server has no judge, so only checks are run."}>
         <div class="padded">
           <MetricPicker first={defaults} {...bind("metrics")} value={draft.metrics ?? defaults} />
         </div>
       </Panel>
-      <PaceFields bind={bind} />
+      <PaceFields bind={bind} scope={draft.scope} />
     </Form>
   );
 }

@@ -1,6 +1,7 @@
-import type { JSX } from "preact";
-import type { Monitor } from "../../../shared/core/model/monitor.js";
-import { formatCount } from "../../../shared/core/wording/figures.js";
+import type { ComponentChildren, JSX } from "preact";
+import type { Scope } from "../../../shared/core/model/case.js";
+import type { CycleCounts, Monitor } from "../../../shared/core/model/monitor.js";
+import { countOf, formatCount } from "../../../shared/core/wording/figures.js";
 import type { Column } from "../../../shared/ui/components/table.js";
 import { api } from "../api/client.js";
 import { useGet } from "../api/hooks.js";
@@ -16,7 +17,11 @@ import { links } from "../shell/links.js";
 import { Page } from "../shell/page.js";
 import { Errored } from "./cycle-table.js";
 import { MonitorStatus } from "./status.js";
-import { describeSample, describeSource } from "./wording.js";
+import { describeSample, describeSource, totalsOf } from "./wording.js";
+
+function totalsCell(figure: (totals: CycleCounts, scope: Scope) => ComponentChildren): Column<Monitor>["cell"] {
+  return (monitor) => totalsOf(monitor).map(([scope, totals]) => <p key={scope}>{figure(totals, scope)}</p>);
+}
 
 const COLUMNS: Column<Monitor>[] = [
   {
@@ -34,9 +39,9 @@ const COLUMNS: Column<Monitor>[] = [
     ),
   },
   { title: "State", cell: (monitor) => <MonitorStatus monitor={monitor} /> },
-  { title: "Seen", kind: "number", cell: ({ totals }) => formatCount(totals.seen) },
-  { title: "Judged", kind: "number", cell: ({ totals }) => formatCount(totals.judged) },
-  { title: "Errored", kind: "number", cell: ({ totals }) => <Errored count={totals.errored} /> },
+  { title: "Seen", kind: "number", cell: totalsCell(({ seen }, scope) => countOf(seen, scope)) },
+  { title: "Judged", kind: "number", cell: totalsCell(({ judged }) => formatCount(judged)) },
+  { title: "Errored", kind: "number", cell: totalsCell(({ errored }) => <Errored count={errored} />) },
   {
     title: "Last cycle",
     cell: ({ lastCycle }) => (lastCycle ? <TimeAgo time={lastCycle.startedAt} /> : <span class="muted">None yet</span>),

@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
-import type { Monitor } from "../../../shared/core/model/monitor.js";
+import type { Scope } from "../../../shared/core/model/case.js";
+import type { CycleCounts, Monitor } from "../../../shared/core/model/monitor.js";
 import { formatCount } from "../../../shared/core/wording/figures.js";
-import { describeFilters, formatSeconds } from "../../../shared/live/monitors/wording.js";
+import { describeBadRatings, describeFilters, formatSeconds } from "../../../shared/live/monitors/wording.js";
 import { Facts } from "../../../shared/ui/components/facts.js";
 import { Notice } from "../../../shared/ui/components/notice.js";
 import { Stat } from "../../../shared/ui/components/stat.js";
@@ -14,9 +15,10 @@ import { AlertHistory, OpenAlerts } from "./alerts.js";
 import { CycleCharts } from "./cycle-charts.js";
 import { Cycles, Errored } from "./cycle-table.js";
 import { MonitorActions } from "./monitor-actions.js";
+import { RatedSessions } from "./rated-sessions.js";
 import { MonitorStatus } from "./status.js";
 import { useMetricTitle } from "./titles.js";
-import { describeSample, describeSource, leftOut, unjudged } from "./wording.js";
+import { describeSample, describeSource, leftOut, totalsOf, unjudged } from "./wording.js";
 
 export const CRUMBS: [string, string][] = [["Monitors", links.monitors()]];
 
@@ -35,7 +37,7 @@ export function MonitorPage({ id }: { id: string }): JSX.Element {
           {monitor.problem && (
             <Notice tone="bad" title="This monitor cannot work">
               <p dir="auto">{monitor.problem}</p>
-              <p>Sessions wait until that is mended.</p>
+              <p>It goes on by itself once that is mended, and what it watches waits until then.</p>
             </Notice>
           )}
           <OpenAlerts monitor={monitor} />
@@ -44,8 +46,11 @@ export function MonitorPage({ id }: { id: string }): JSX.Element {
               <p>Sessions that finish during the pause are seen after it.</p>
             </Notice>
           )}
-          <Totals monitor={monitor} />
+          {totalsOf(monitor).map(([scope, totals]) => (
+            <Totals key={scope} scope={scope} totals={totals} />
+          ))}
           <CycleCharts monitor={monitor} />
+          <RatedSessions monitor={monitor} />
           <Cycles monitor={monitor} />
           <AlertHistory monitor={monitor} />
         </Page>
@@ -55,7 +60,7 @@ export function MonitorPage({ id }: { id: string }): JSX.Element {
 }
 
 function Settings({ monitor }: { monitor: Monitor }): JSX.Element {
-  const { agent, metrics, filters, cap } = monitor;
+  const { agent, metrics, filters, cap, badRatings } = monitor;
   const titleOf = useMetricTitle();
   return (
     <Facts
@@ -65,6 +70,7 @@ function Settings({ monitor }: { monitor: Monitor }): JSX.Element {
         ["Metrics", metrics?.map(titleOf).join(", ") ?? "the defaults"],
         ["Filters", describeFilters(filters)],
         ["Sample", `${describeSample(monitor)}, at most ${formatCount(cap)} a cycle`],
+        ["Also diagnoses", badRatings && `sessions whose rating ${describeBadRatings(badRatings)}`],
         ["Idle time", formatSeconds(monitor.idleSeconds)],
         ["Looks every", formatSeconds(monitor.everySeconds)],
         ["Silence alert after", formatSeconds(monitor.alertAfterSeconds)],
@@ -73,7 +79,7 @@ function Settings({ monitor }: { monitor: Monitor }): JSX.Element {
   );
 }
 
-function Totals({ monitor: { totals } }: { monitor: Monitor }): JSX.Element {
+function Totals({ scope, totals }: { scope: Scope; totals: CycleCounts }): JSX.Element {
   const { seen, filtered, sampled, judged, errored, continued } = totals;
   const wentOn =
     continued > 0
@@ -81,7 +87,7 @@ function Totals({ monitor: { totals } }: { monitor: Monitor }): JSX.Element {
       : "";
   return (
     <dl class="card stats monitor-totals">
-      <Stat label="Seen" value={formatCount(seen)} note={`in all cycles${wentOn}`} />
+      <Stat label="Seen" value={formatCount(seen)} note={`${scope}s in all cycles${wentOn}`} />
       <Stat label="Filtered out" value={formatCount(filtered)} />
       <Stat label="Sampled" value={formatCount(sampled)} note={leftOut(totals)} />
       <Stat label="Judged" value={formatCount(judged)} note={unjudged(totals)} />

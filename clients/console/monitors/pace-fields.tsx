@@ -1,5 +1,7 @@
 import type { JSX } from "preact";
-import { MAX_CAP } from "../../../shared/core/model/monitor-defaults.js";
+import type { Scope } from "../../../shared/core/model/case.js";
+import { MAX_CAP, RATED_SHARE } from "../../../shared/core/model/monitor-defaults.js";
+import { formatPercent } from "../../../shared/core/wording/figures.js";
 import { Panel } from "../../../shared/ui/components/panel.js";
 import { TextField } from "../components/fields.js";
 import { type Draft, FILTERS, UNITS } from "./draft.js";
@@ -11,10 +13,10 @@ const FILTER_LABELS = { seconds: "Duration in seconds", tokens: "Tokens", turns:
 export type Bind = <Key extends keyof Draft>(key: Key) => { value: Draft[Key]; onChange(value: Draft[Key]): void };
 
 /** Which cases are judged, and when. */
-export function PaceFields({ bind }: { bind: Bind }): JSX.Element {
+export function PaceFields({ bind, scope }: { bind: Bind; scope: Scope }): JSX.Element {
   return (
     <>
-      <Panel title="Filters" note="All must hold. A case whose figure is unknown passes no bound on it.">
+      <Panel title="Filters" note={`All must hold. A ${scope} whose figure is unknown passes no bound on it.`}>
         <div class="fields padded">
           {FILTERS.map((filter) => (
             <BoundsField key={filter} name={`filters.${filter}`} label={FILTER_LABELS[filter]} {...bind(filter)} />
@@ -26,16 +28,39 @@ export function PaceFields({ bind }: { bind: Bind }): JSX.Element {
           <TextField
             name="samplingRate"
             label="Sampling rate in percent"
-            hint="Of the cases that pass the filters."
+            hint={`Of the ${scope}s that pass the filters.`}
             {...{ type: "number", required: true, min: 0, max: 100, step: "any" }}
             {...bind("percent")}
           />
           <TextField
             name="cap"
             label="Cap per cycle"
-            hint="The most cases that one cycle judges."
+            hint={`The most ${scope}s that one cycle judges.`}
             {...{ type: "number", required: true, min: 1, max: MAX_CAP }}
             {...bind("cap")}
+          />
+        </div>
+      </Panel>
+      <Panel
+        title="Badly rated sessions"
+        note={`Each is diagnosed, whatever the filters and the rate, and apart from the sample. They use at most ${formatPercent(RATED_SHARE)} of the daily limits.`}
+      >
+        <div class="fields padded">
+          <TextField
+            name="badRatings.name"
+            label="Rating"
+            hint="The name that your application sends it under. Leave both empty for none."
+            placeholder="thumbs"
+            required={bind("badValues").value.trim() !== ""}
+            {...bind("ratingName")}
+          />
+          <TextField
+            name="badRatings.values"
+            label="Bad values"
+            hint="With commas between them, such as 1, 2."
+            placeholder="down"
+            required={bind("ratingName").value.trim() !== ""}
+            {...bind("badValues")}
           />
         </div>
       </Panel>

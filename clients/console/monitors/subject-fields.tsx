@@ -40,7 +40,7 @@ export function SubjectFields({ value, onChange }: { value: Subject; onChange(va
       <SelectField
         name={project?.source ?? "cloudTrace"}
         label="Source"
-        hint={traceProjects.length === 0 && "Cloud Trace is not allowed here."}
+        hint={traceProjects.length === 0 && "No project of Cloud Trace, Langfuse or Phoenix is allowed here."}
         options={[
           { value: "", label: "What arrives by OTLP" },
           ...traceProjects.map((name) => ({ value: name, label: describeProject(projectNamed(name)) })),

@@ -1,3 +1,4 @@
+import type { Scope } from "../../../shared/core/model/case.js";
 import type { CycleCounts, Monitor } from "../../../shared/core/model/monitor.js";
 import { type Project, projectOf } from "../../../shared/core/model/sources.js";
 import { formatCount } from "../../../shared/core/wording/figures.js";
@@ -19,6 +20,12 @@ export function describeProject({ title, id }: Project): string {
 export function describeSource(monitor: Monitor): string {
   const project = projectOf(monitor);
   return project ? describeProject(project) : "OTLP";
+}
+
+/** A monitor whose scope was changed has seen both sessions and traces, which do not add up. */
+export function totalsOf({ scope, totals, totalsByScope }: Monitor): [Scope, CycleCounts][] {
+  const used = (Object.entries(totalsByScope) as [Scope, CycleCounts][]).filter(([, { seen }]) => seen > 0);
+  return used.length > 0 ? used : [[scope, totals]];
 }
 
 function listed(counts: Record<string, number>): string {

@@ -14,12 +14,30 @@ const count = z.int().nonnegative();
 /** Milliseconds since 1970. */
 const moment = z.number();
 
+export const NOTHING_RATED = { checkedAt: 0, seenUntil: null, batches: 0, starting: null };
+
 /** Every change to a monitor is one atomic update of this row. What lies outside it can be written any number of times. */
 const monitorRowSchema = monitorSchema.extend({
   /** A row has no field for a source that came after it. */
   ...bySource((_, key) => monitorSchema.shape[key].default(null)),
   dailyBudget: monitorSchema.shape.dailyBudget.default(MONITOR_CAP.dailyBudget),
   dailyCalls: monitorSchema.shape.dailyCalls.default(MONITOR_CAP.dailyCalls),
+  badRatings: monitorSchema.shape.badRatings.default(null),
+  /** Empty until its first cycle ends, and in a row from before there was this field. */
+  totalsByScope: monitorSchema.shape.totalsByScope.default({}),
+  /** Its work on badly rated sessions, which goes in batches. */
+  rated: z
+    .object({
+      checkedAt: moment,
+      /** It has looked at the ratings from before this. Null until it first looks for the ones that are bad now. */
+      seenUntil: moment.nullable(),
+      batches: count,
+      /** The last batch, until its run has started. */
+      starting: z.object({ sessionIds: z.array(z.string()), rubricsFrom: z.string().optional() }).nullable(),
+    })
+    .default(NOTHING_RATED),
+  /** The cycle that was last counted anew, as `totals` have it. Its own row may lag behind. */
+  recounted: cycleSchema.optional(),
   /** Until when a daily cap last held it up. */
   heldUntil: moment.default(0),
   /** Rises with each change by a person, which voids a cycle that was being planned. */
@@ -51,6 +69,15 @@ const markSchema = z.object({
   parts: count.optional(),
 });
 
+/** A badly rated session that a monitor has taken up. It waits until it has a run. */
+const ratedRowSchema = z.object({
+  ...versioned,
+  monitorId: z.string(),
+  sessionId: z.string(),
+  foundAt: z.iso.datetime(),
+  runId: z.string().nullable(),
+});
+
 /** How far a project has been read into the store, for all the monitors that watch it. */
 const feedSchema = z.object({
   ...versioned,
@@ -74,6 +101,7 @@ const feedSchema = z.object({
 
 export type MonitorRow = z.infer<typeof monitorRowSchema>;
 export type Mark = z.infer<typeof markSchema>;
+export type RatedRow = z.infer<typeof ratedRowSchema>;
 export type Feed = z.infer<typeof feedSchema>;
 
 export const MONITORS: Table<MonitorRow> = {
@@ -118,6 +146,22 @@ export const MARKS: Table<Mark> = {
   indexes: [{ equal: [], order: "checkedAt" }],
 };
 
+export function ratedKey({ monitorId, sessionId }: Pick<RatedRow, "monitorId" | "sessionId">): string {
+  return `${monitorId}/${sessionId}`;
+}
+
+export const RATED: Table<RatedRow> = {
+  name: "monitor-rated",
+  schema: ratedRowSchema,
+  keyOf: ratedKey,
+  fieldsOf: ({ monitorId, foundAt, runId }) => ({ monitorId, foundAt, state: runId === null ? "waiting" : "taken" }),
+  indexes: [
+    { equal: ["monitorId"], order: "foundAt", descending: true },
+    { equal: ["monitorId", "state"], order: "foundAt" },
+    { equal: [], order: "foundAt" },
+  ],
+};
+
 export const FEEDS: Table<Feed> = {
   name: "monitor-feeds",
   schema: feedSchema,
@@ -126,4 +170,4 @@ export const FEEDS: Table<Feed> = {
   indexes: [{ equal: [], order: "project" }],
 };
 
-export const MONITOR_TABLES: Table<unknown>[] = [MONITORS, CYCLES, ALERTS, MARKS, FEEDS];
+export const MONITOR_TABLES: Table<unknown>[] = [MONITORS, CYCLES, ALERTS, MARKS, RATED, FEEDS];

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { scopeSchema } from "./case.js";
+import { badRatingsSchema } from "./feedback.js";
 import { formatVersionSchema } from "./format.js";
 import { dailyCapSchema } from "./judge.js";
 import { MAX_CAP } from "./monitor-defaults.js";
@@ -30,8 +31,15 @@ export const monitorSettingsSchema = z.strictObject({
   scope: scopeSchema,
   metrics: z.array(z.string().min(1).max(100)).min(1).max(30).nullable().describe("Null for the server's defaults."),
   filters: monitorFiltersSchema,
-  samplingRate: z.number().gt(0).max(1).describe("The share of cases to judge, chosen by a hash of their ids."),
+  samplingRate: z
+    .number()
+    .gt(0, "Give more than 0, or nothing would be judged.")
+    .max(1)
+    .describe("The share of cases to judge, chosen by a hash of their ids."),
   cap: z.int().min(1).max(MAX_CAP).describe("The most cases that one cycle judges."),
+  badRatings: badRatingsSchema
+    .nullable()
+    .describe("Each session with such a rating is diagnosed, apart from the sample. Null for none."),
   ...dailyCapSchema.shape,
   idleSeconds: z.int().min(1).max(DAY_SECONDS).describe("A session is finished once nothing has come for so long."),
   everySeconds: z.int().min(1).max(DAY_SECONDS).describe("It looks for finished sessions once in each such period."),
@@ -99,6 +107,11 @@ export const cycleSchema = z.object({
   counts: cycleCountsSchema,
   metrics: z.record(z.string(), cycleScoreSchema),
   reason: z.string().nullable().describe("Why cases errored or were skipped."),
+  generation: z
+    .int()
+    .positive()
+    .optional()
+    .describe("That of its run which it counts. Resuming the run starts another."),
 });
 
 export const fallSchema = z.object({
@@ -131,6 +144,7 @@ export const monitorSchema = z.object({
   judgedAt: time.nullable().describe("When a cycle last judged a case."),
   problem: z.string().nullable().describe("What keeps it from working. Sessions wait until that is mended."),
   totals: cycleCountsSchema.describe("Of all its cycles."),
+  totalsByScope: z.partialRecord(scopeSchema, cycleCountsSchema).describe("Sessions and traces apart."),
   lastCycle: cycleSchema.nullable(),
   alerts: z.array(alertSchema).describe("The open ones."),
 });

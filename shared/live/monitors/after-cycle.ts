@@ -2,7 +2,7 @@ import type { MonitorRow } from "../../core/catalog/monitors.js";
 import type { Cycle } from "../../core/model/monitor.js";
 import type { Sample } from "../../core/stats/sample.js";
 import { clear, raise } from "./alerts.js";
-import { addCounts } from "./counts.js";
+import { totalsWith } from "./counts.js";
 import { observe } from "./falls.js";
 import { afterHold } from "./held.js";
 import { afterJudging } from "./silence.js";
@@ -12,14 +12,15 @@ import { describeFall } from "./wording.js";
 /** A cycle's scores of one metric, and the key of the trend that they belong to. */
 export interface Scores {
   metric: string;
+  title: string;
   key: string;
   sample: Sample;
 }
 
 /** The monitor once a cycle has ended: its totals, trends and alerts. */
 export function afterCycle(before: MonitorRow, cycle: Cycle, scores: Scores[], now: number): MonitorRow {
-  const totals = addCounts(before.totals, cycle.counts);
-  const monitor = afterJudging({ ...afterHold(before, now), plan: null, lastCycle: cycle, totals }, cycle, now);
+  const totals = totalsWith(before, cycle);
+  const monitor = afterJudging({ ...afterHold(before, now), plan: null, lastCycle: cycle, ...totals }, cycle, now);
   if (scores.length === 0) return monitor;
   return scores.reduce((each, own) => withScores(each, cycle, own, now), withoutStaleTrends(monitor, scores, now));
 }
@@ -30,7 +31,7 @@ function withoutStaleTrends(monitor: MonitorRow, scores: Scores[], now: number):
   return clear({ ...monitor, trends }, ({ fall }) => fall !== null && !isKept(fall.metric), "changed", now);
 }
 
-function withScores(before: MonitorRow, cycle: Cycle, { metric, key, sample }: Scores, now: number): MonitorRow {
+function withScores(before: MonitorRow, cycle: Cycle, { metric, title, key, sample }: Scores, now: number): MonitorRow {
   const scale = cycle.metrics[metric];
   if (!scale) return before;
   const { sampled, overCap } = cycle.counts;
@@ -43,6 +44,7 @@ function withScores(before: MonitorRow, cycle: Cycle, { metric, key, sample }: S
     at: now,
   });
   const monitor = { ...before, trends: [...before.trends.filter((other) => other !== earlier), trend] };
-  if (fall) return raise(monitor, { kind: "score_fell", message: describeFall(fall, scale), fall }, now);
+  if (fall)
+    return raise(monitor, { kind: "score_fell", message: describeFall(fall, title, scale, cycle.scope), fall }, now);
   return hasRecovered ? clear(monitor, (alert) => alert.fall?.metric === metric, "recovered", now) : monitor;
 }

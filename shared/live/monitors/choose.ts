@@ -1,6 +1,6 @@
 import type { CycleCounts, MonitorFilters, MonitorSettings } from "../../core/model/monitor.js";
 import { compareText } from "../../core/util/collections.js";
-import { rankOf } from "../../ingest/cloud-trace/choose-sessions.js";
+import { rankOf } from "../../ingest/case-ids.js";
 import { NO_COUNTS } from "./counts.js";
 
 /** As many digits of a hash as a double holds. */

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { MONITORS, type MonitorRow } from "../../core/catalog/monitors.js";
+import { MONITORS, type MonitorRow, NOTHING_RATED } from "../../core/catalog/monitors.js";
 import { FORMAT_VERSION } from "../../core/model/format.js";
 import type { Alert, Monitor, MonitorEdit, NewMonitor } from "../../core/model/monitor.js";
 import { MONITOR_DEFAULTS } from "../../core/model/monitor-defaults.js";
@@ -11,8 +11,9 @@ import type { Platform } from "../../engine/platform.js";
 import { cancelRun } from "../../engine/runs/cancel-run.js";
 import { READERS } from "../../ingest/sources/readers.js";
 import { clear, storeAlerts } from "./alerts.js";
-import { NO_COUNTS } from "./counts.js";
-import { allMonitors, changeMonitor, monitorOf } from "./rows.js";
+import { NO_COUNTS, totalsByScopeOf } from "./counts.js";
+import { lastBatchOf } from "./rated/waiting.js";
+import { allMonitors, changeMonitor, getMonitor, monitorOf } from "./rows.js";
 import { isSilence } from "./silence.js";
 import { isoOf, SECOND } from "./times.js";
 import { acceptFall } from "./trend.js";
@@ -28,7 +29,7 @@ export async function createMonitor(catalog: Catalog, wanted: NewMonitor, now: n
   if (project) {
     const { pattern, example } = READERS[project.source].projectId;
     if (!pattern.test(project.id))
-      throw new FieldError(`${project.source}.project`, `Give a project id in lower case, such as ${example}.`);
+      throw new FieldError(`${project.source}.project`, `Give a project's id or name, such as ${example}.`);
   }
   const others = await allMonitors(catalog);
   if (others.length >= MAX_MONITORS)
@@ -42,7 +43,7 @@ export async function createMonitor(catalog: Catalog, wanted: NewMonitor, now: n
     ...{ state: "active", createdAt: isoOf(now), checkedAt: null, judgedAt: null, problem: null },
     ...{ revision: 0, watchesFrom, seenUntil: watchesFrom, heldUntil: 0, isBehind: false, plan: null },
     ...{ totals: NO_COUNTS, lastCycle: null, silence: { since: now, cases: 0 }, trends: [] },
-    ...{ alerts: [], alertsRaised: 0, notices: [] },
+    ...{ alerts: [], alertsRaised: 0, notices: [], totalsByScope: {}, rated: NOTHING_RATED },
   };
   await catalog.put(MONITORS, [row]);
   return monitorOf(row);
@@ -55,7 +56,12 @@ export async function editMonitor(catalog: Catalog, id: string, edit: MonitorEdi
       edit.name,
       (await allMonitors(catalog)).filter((other) => other.id !== id),
     );
-  return change(catalog, id, (monitor) => ({ ...monitor, ...given(edit) }));
+  return change(catalog, id, (monitor) => ({
+    ...monitor,
+    ...given(edit),
+    totalsByScope: totalsByScopeOf(monitor),
+    rated: monitor.badRatings ? monitor.rated : { ...monitor.rated, seenUntil: null },
+  }));
 }
 
 /** A cycle that has begun goes on to its end. */
@@ -110,6 +116,8 @@ export async function deleteMonitor(
 ): Promise<void> {
   const { lastCycle } = await pauseMonitor(catalog, id, now);
   const run = lastCycle?.runId ? await state.getRun(lastCycle.runId) : undefined;
-  if (run) await cancelRun(state, run);
+  const paused = await getMonitor(catalog, id);
+  const batch = paused && (await lastBatchOf(state, paused));
+  for (const each of [run, batch]) if (each) await cancelRun(state, each);
   await catalog.delete(MONITORS, [id]);
 }

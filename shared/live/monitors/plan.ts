@@ -27,6 +27,10 @@ export function cycleRunId(monitorId: string, number: number): string {
   return `monitor.${monitorId}.${number}`;
 }
 
+export function batchRunId(monitorId: string, number: number): string {
+  return `monitor.${monitorId}.rated.${number}`;
+}
+
 export function planFolder({ monitorId, number }: Pick<Cycle, "monitorId" | "number">): string {
   return `monitors/${monitorId}/${number}/`;
 }

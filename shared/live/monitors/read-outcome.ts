@@ -9,9 +9,10 @@ import { resultKey } from "../../core/storage/layout.js";
 import { groupBy } from "../../core/util/collections.js";
 import { hashOf } from "../../core/util/hash.js";
 import { oneLine } from "../../core/util/text.js";
-import { readResults } from "../../engine/files/result-files.js";
+import { hasResults, type ReportedRun, readResults } from "../../engine/files/result-files.js";
 import { readSummary } from "../../engine/files/summary.js";
 import type { Platform } from "../../engine/platform.js";
+import { metricOf } from "../../evaluate/metrics/registry.js";
 import { isIncomplete } from "../../evaluate/metrics/scores.js";
 import type { Scores } from "./after-cycle.js";
 import { cycleRunId, type Plan } from "./plan.js";
@@ -26,7 +27,7 @@ interface Judged {
 
 type Ports = Pick<Platform, "blobs" | "state">;
 
-export interface Outcome extends Pick<Cycle, "counts" | "metrics" | "reason"> {
+export interface Outcome extends Pick<Cycle, "counts" | "metrics" | "reason" | "generation"> {
   scores: Scores[];
 }
 
@@ -65,10 +66,11 @@ export async function readOutcome(ports: Ports, cycle: Cycle, plan: Plan, run: R
       // A case that went on and scores as before is in the trend already.
       return value === undefined || value === figureOf(earlier.get(caseId)?.[metric]) ? [] : [value];
     };
-    return { metric, key: trendKey(metric, plan), sample: sampleOf(sessions.map((own) => own.flatMap(valuesOf))) };
+    const sample = sampleOf(sessions.map((own) => own.flatMap(valuesOf)));
+    return { metric, title: metricOf(plan.options, metric).title, key: trendKey(metric, plan), sample };
   });
   const reason = scored.length < plan.chosen.length ? oneLine(whyNot(run, cases, plan), 500) : null;
-  return { counts, metrics: Object.fromEntries(metrics), reason, scores };
+  return { counts, metrics: Object.fromEntries(metrics), reason, generation: run?.reported ?? undefined, scores };
 }
 
 /** A late span can split a session after it was chosen. Only the cases that were chosen count, each once. */
@@ -84,29 +86,42 @@ async function readCases(blobs: Blobs, run: Run, { chosen }: Plan): Promise<Judg
 
 /** The scores that the cases which went on had before. */
 async function readEarlier(
-  { blobs, state }: Ports,
+  ports: Ports,
   { monitorId }: Cycle,
   cases: Judged[],
 ): Promise<Map<string, Judged["scores"]>> {
   const earlier = new Map<string, Judged["scores"]>();
   for (const [number, own] of groupBy(cases, ({ seenIn }) => seenIn)) {
-    const run = number ? await state.getRun(cycleRunId(monitorId, number)) : undefined;
-    // A run's record can outlast its files.
-    if (!run?.reported || !(await blobs.exists(resultKey(run.id, run.reported, "results.jsonl")))) continue;
+    const run = number ? await reportedRunOf(ports, monitorId, number) : undefined;
+    if (!run) continue;
     const ids = new Set(own.map(({ caseId }) => caseId));
-    for await (const { caseId, scores } of readResults(blobs, run)) if (ids.has(caseId)) earlier.set(caseId, scores);
+    for await (const { caseId, scores } of readResults(ports.blobs, run))
+      if (ids.has(caseId)) earlier.set(caseId, scores);
   }
   return earlier;
 }
 
-function whyNot(run: Run | undefined, cases: Judged[], { chosen }: Plan): string {
+/** A cycle's run, if its results can be read. A run's record can outlast its files. */
+export async function reportedRunOf(
+  { blobs, state }: Ports,
+  monitorId: string,
+  number: number,
+): Promise<ReportedRun | undefined> {
+  const run = await state.getRun(cycleRunId(monitorId, number));
+  return run && hasResults(run) && (await blobs.exists(resultKey(run.id, run.reported, "results.jsonl")))
+    ? run
+    : undefined;
+}
+
+function whyNot(run: Run | undefined, cases: Judged[], { chosen, options }: Plan): string {
   const scores = cases.map((each) => Object.values(each.scores));
   const unscored = scores.flat().find(isIncomplete);
   if (run?.state === "cancelled") return "The run was cancelled.";
   if (unscored) return unscored.reason;
   if (cases.length < chosen.length) {
     return (
-      run?.halt?.reason ?? "Cases have no result: they or the run were deleted, they were rejected, or a task failed."
+      run?.halt?.reason ??
+      `Some ${options.scope}s have no result: they or the run were deleted, they were rejected, or a task failed.`
     );
   }
   return scores.find((own) => own.every(({ status }) => status === "skipped"))?.[0]?.reason ?? "";

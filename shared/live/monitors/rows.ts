@@ -3,14 +3,15 @@ import { allRows } from "../../core/catalog/queries.js";
 import { indexed } from "../../core/catalog/sessions.js";
 import { type Alert, type Cycle, type Monitor, monitorSchema } from "../../core/model/monitor.js";
 import type { Catalog, RowPage } from "../../core/ports.js";
+import { totalsByScopeOf } from "./counts.js";
 
-interface Paging {
+export interface Paging {
   limit: number;
   cursor?: string;
 }
 
 export function monitorOf(row: MonitorRow): Monitor {
-  return monitorSchema.parse(row);
+  return monitorSchema.parse({ ...row, totalsByScope: totalsByScopeOf(row) });
 }
 
 export async function getMonitor(catalog: Catalog, id: string): Promise<MonitorRow | undefined> {

@@ -32,13 +32,13 @@ export function noticeSilence(monitor: MonitorRow, now: number): MonitorRow | un
 }
 
 /** It goes to the webhook, so it quotes no cycle's reason: that can hold words of a trace. */
-function explain({ silence, problem, plan, lastCycle, alertAfterSeconds }: MonitorRow): string {
+function explain({ silence, problem, plan, lastCycle, scope, alertAfterSeconds }: MonitorRow): string {
   if (silence.cases > 0) {
-    return `None of the last ${countOf(silence.cases, "sampled case")} could be judged. Their cycles say why.`;
+    return `None of the last ${countOf(silence.cases, `sampled ${scope}`)} could be judged. Their cycles say why.`;
   }
   const opening = `Nothing was judged for ${formatSeconds(alertAfterSeconds)}.`;
   if (problem) return `${opening} ${problem}`;
-  if (plan) return `${opening} The run ${lastCycle?.runId} has not ended.`;
+  if (plan) return `${opening} The run of cycle ${lastCycle?.number} has not ended.`;
   if (lastCycle && Date.parse(lastCycle.startedAt) > silence.since) {
     return `${opening} Sessions finished, and none was new, passed the filters and fell into the sample.`;
   }

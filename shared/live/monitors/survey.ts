@@ -2,13 +2,11 @@
 
 import { MARKS, type MonitorRow, markKey } from "../../core/catalog/monitors.js";
 import { indexed, SESSIONS, type SessionRow, TRACES, type TraceRow } from "../../core/catalog/sessions.js";
-import { projectOf } from "../../core/model/sources.js";
 import type { Catalog } from "../../core/ports.js";
 import type { Candidate } from "./choose.js";
-import { isoOf, MINUTE } from "./times.js";
+import { isoOf, OVERLAP_MILLISECONDS } from "./times.js";
+import { isWatched } from "./watched.js";
 
-/** A row is stamped before it is written, so each look goes back over the last by more than a function can live. */
-const OVERLAP_MILLISECONDS = 10 * MINUTE;
 /** A larger backlog is split over several cycles. */
 const MOST_TRACES = 50_000;
 const PAGE_SESSIONS = 200;
@@ -51,12 +49,6 @@ export async function survey(
     }
     after = next;
   }
-}
-
-/** An upload, or an import of the past, says nothing of how the agent does now. */
-function isWatched(monitor: MonitorRow, { origin, project, time }: SessionRow): boolean {
-  const watched = projectOf(monitor);
-  return watched ? project === watched.name && time >= monitor.createdAt : origin === "otlp";
 }
 
 async function addSessions(

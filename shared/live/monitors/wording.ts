@@ -1,9 +1,11 @@
 // Wording of monitors that the terminal and the pages share.
+import type { Scope } from "../../core/model/case.js";
+import type { BadRatings } from "../../core/model/feedback.js";
 import { groundsOf } from "../../core/model/grounds.js";
 import type { Alert, CycleScore, Fall, MonitorFilters } from "../../core/model/monitor.js";
 import {
   countOf,
-  failuresFoundIn,
+  failuresFound,
   formatAmount,
   formatPercent,
   formatValue,
@@ -54,18 +56,24 @@ export function describeFilters(filters: MonitorFilters): string {
   return described.join(", ") || "none";
 }
 
-/** "0.78 (0.71–0.84) over 50 cases", or "at least 3 failures found in 50 cases checked". */
-export function describeScore(score: CycleScore): string {
-  if (score.scored === 0) return "nothing scored";
-  if (measureOf(score) === "failures_found") return failuresFoundIn(score);
-  return `${meanWithInterval(score)} over ${countOf(score.scored, "case")}`;
+/** "stars is 1 or 2". */
+export function describeBadRatings({ name, values }: BadRatings): string {
+  return `${name} is ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(values.map(String))}`;
 }
 
-export function describeFall({ metric, measure, before, after }: Fall, scale: CycleScore): string {
-  const [earlier, newest] = [`the ${countOf(before.cases, "case")} before`, `the last ${countOf(after.cases, "case")}`];
+/** "0.78 (0.71–0.84) over 50 cases", or "at least 3 failures found in 50 cases checked". */
+export function describeScore(score: CycleScore, noun = "case"): string {
+  if (score.scored === 0) return "nothing scored";
+  if (measureOf(score) === "failures_found")
+    return `${failuresFound(score.failed)} in ${countOf(score.scored, noun)} checked`;
+  return `${meanWithInterval(score)} over ${countOf(score.scored, noun)}`;
+}
+
+export function describeFall({ measure, before, after }: Fall, title: string, scale: CycleScore, scope: Scope): string {
+  const [earlier, newest] = [`the ${countOf(before.cases, scope)} before`, `the last ${countOf(after.cases, scope)}`];
   if (measure === "failures_found") {
-    return `${metric}: checks found a failure in ${formatPercent(after.value)} of ${newest}, up from ${formatPercent(before.value)} of ${earlier}.`;
+    return `${title}: checks found a failure in ${formatPercent(after.value)} of ${newest}, up from ${formatPercent(before.value)} of ${earlier}.`;
   }
   const [from, to] = [before, after].map(({ value }) => formatValue(value, scale));
-  return `${metric} ${after.value < before.value ? "fell" : "rose"} to ${to} over ${newest}, from ${from} over ${earlier}.`;
+  return `${title} ${after.value < before.value ? "fell" : "rose"} to ${to} over ${newest}, from ${from} over ${earlier}.`;
 }

@@ -107,6 +107,6 @@ test("a judge's scores go to the gauges, and its errors raise the alert of silen
   await site.after();
   expect(await site.monitor()).toMatchObject({
     lastCycle: { counts: { judged: 0, errored: 10 }, reason: expect.stringMatching(/key/i) },
-    alerts: [{ kind: "judged_nothing", message: expect.stringContaining("last 10 sampled cases") }],
+    alerts: [{ kind: "judged_nothing", message: expect.stringContaining("last 10 sampled sessions") }],
   });
 });

@@ -2,7 +2,7 @@ import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { ALL_HANDLERS } from "../../../functions/handlers.js";
 import { drain } from "../../../shared/adapters/local/drain.js";
-import { rankOf } from "../../../shared/ingest/cloud-trace/choose-sessions.js";
+import { rankOf } from "../../../shared/ingest/case-ids.js";
 import { tendMonitors } from "../../../shared/live/monitors/cycles/tend-monitors.js";
 import { MINUTE } from "../../support/cloud-trace/project.js";
 import { runsOf, seedRanges } from "../../support/seeds.js";

@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { Feed, MonitorRow } from "../../../core/catalog/monitors.js";
+import { indexed, SESSIONS } from "../../../core/catalog/sessions.js";
 import { FORMAT_VERSION } from "../../../core/model/format.js";
 import type { Cycle, CycleCounts } from "../../../core/model/monitor.js";
 import type { RunOptions } from "../../../core/model/run.js";
 import { projectOf } from "../../../core/model/sources.js";
+import type { Catalog } from "../../../core/ports.js";
 import { writeDocument } from "../../../core/storage/documents.js";
 import { FieldError } from "../../../core/util/errors.js";
 import type { Server } from "../../server.js";
@@ -13,7 +15,8 @@ import { nextStep } from "../held.js";
 import { cycleRunId, type Plan, planFolder } from "../plan.js";
 import { changeMonitor } from "../rows.js";
 import { survey } from "../survey.js";
-import { isoOf, SECOND } from "../times.js";
+import { isLaterPeriod, isoOf, SECOND } from "../times.js";
+import { TELLING_SESSIONS, whyUnwatched } from "../watched.js";
 import { capsOf, cycleOptions } from "./cycle-options.js";
 
 /** Looks for finished sessions if it is time to. Returns the monitor if this look counted, with a plan if it found any. */
@@ -40,7 +43,7 @@ export async function planCycle(
   try {
     options = { ...cycleOptions(settings, monitor, now), dailyCaps: capsOf(settings, monitor) };
   } catch (error) {
-    if (error instanceof FieldError) return commit({ problem: error.problem, isBehind: false });
+    if (error instanceof FieldError) return commit({ problem: whyRefused(error), isBehind: false });
     throw error;
   }
   const project = projectOf(monitor);
@@ -53,7 +56,8 @@ export async function planCycle(
     isBehind: found.isBehind || until < finishedBefore,
     problem: problemOf(feed, now),
   };
-  if (found.traces.size === 0) return commit(looked);
+  if (found.traces.size === 0)
+    return commit({ ...looked, problem: looked.problem ?? (await whyIdle(catalog, monitor, feed)) });
 
   const { chosen, counts } = choose(found.candidates, { ...monitor, cap });
   const lastCycle = newCycle(monitor, counts, chosen.length > 0, now);
@@ -68,10 +72,27 @@ export async function planCycle(
   return commit({ ...looked, lastCycle, plan: { key, isStarted: false } });
 }
 
-/** Periods go by the clock, so a tick that comes a little early does not put a cycle off until the next. */
 function isDue({ state, checkedAt, everySeconds, isBehind }: MonitorRow, now: number): boolean {
-  const periodOf = (moment: number): number => Math.floor(moment / (everySeconds * SECOND));
-  return state === "active" && (isBehind || checkedAt === null || periodOf(now) > periodOf(Date.parse(checkedAt)));
+  return (
+    state === "active" && (isBehind || checkedAt === null || isLaterPeriod(now, Date.parse(checkedAt), everySeconds))
+  );
+}
+
+/** The refusal of a metric goes on to list every metric's id. */
+function whyRefused({ field, problem }: FieldError): string {
+  if (field !== "metrics") return problem;
+  return problem.replace(
+    / The metrics are: .*/s,
+    " Edit the monitor's metrics, or put it back in the server's config.",
+  );
+}
+
+/** A monitor that has seen nothing yet may be watching the wrong way in. A project gets the time to be read first. */
+async function whyIdle(catalog: Catalog, monitor: MonitorRow, feed: Feed | undefined): Promise<string | null> {
+  const project = projectOf(monitor);
+  if (monitor.lastCycle || (project && (feed?.readUntil ?? 0) < Date.parse(monitor.createdAt))) return null;
+  const query = { where: { agent: indexed(monitor.agent) }, order: "time" };
+  return whyUnwatched(project, (await catalog.list(SESSIONS, query, { limit: TELLING_SESSIONS })).rows);
 }
 
 function newCycle(

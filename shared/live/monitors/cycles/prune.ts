@@ -1,9 +1,10 @@
 /** Deletes what monitors no longer need, so that nothing of theirs grows without bound. */
 
 import { LABELS } from "../../../core/catalog/labels.js";
-import { ALERTS, CYCLES, FEEDS, MARKS, type Mark, markKey } from "../../../core/catalog/monitors.js";
+import { ALERTS, CYCLES, FEEDS, MARKS, type Mark, markKey, RATED, ratedKey } from "../../../core/catalog/monitors.js";
 import { IMPORTS, SESSIONS, TRACES } from "../../../core/catalog/sessions.js";
 import type { Cycle } from "../../../core/model/monitor.js";
+import type { Run } from "../../../core/model/run.js";
 import { projectOf } from "../../../core/model/sources.js";
 import type { RowQuery, Table } from "../../../core/ports.js";
 import { groupBy } from "../../../core/util/collections.js";
@@ -51,6 +52,10 @@ export async function pruneMonitors({ platform }: Server, signal: AbortSignal): 
     if (!monitors.some(({ plan, lastCycle }) => plan && lastCycle?.id === cycle.id))
       await dropCycle(platform, cycle, spared);
   });
+  await each(RATED, { order: "foundAt", below: isoOf(before) }, async (row) => {
+    const run = row.runId === null ? undefined : await state.getRun(row.runId);
+    if (!run?.monitor?.rated || (await dropRun(platform, run, spared))) await catalog.delete(RATED, [ratedKey(row)]);
+  });
   await each(ALERTS, { order: "raisedAt", below: isoOf(before) }, async ({ id, monitorId, cleared }) => {
     if (!ids.has(monitorId) || (cleared && Date.parse(cleared.at) < before)) await catalog.delete(ALERTS, [id]);
   });
@@ -67,6 +72,7 @@ export async function pruneMonitors({ platform }: Server, signal: AbortSignal): 
     dropSession(platform, id),
   );
   for await (const marks of pages(MARKS, { order: "checkedAt", below: before })) await checkMarks(platform, marks, ids);
+  await catalog.purge();
   if (!signal.aborted) await state.setSetting(SETTING, String(now));
 }
 
@@ -86,13 +92,18 @@ async function answersInUse(platform: Platform, since: string): Promise<Set<stri
   return answersUsedBy(platform, [...own, ...latest]);
 }
 
-/** A run that people have labelled stays, since calibration rests on it. */
+/** Says whether the run has ended. One that people have labelled stays, since calibration rests on it. */
+async function dropRun(platform: Platform, run: Run, spared: () => Promise<Set<string>>): Promise<boolean> {
+  if (run.state === "running") return false;
+  if ((await platform.catalog.count(LABELS, { where: { runId: run.id }, order: "at" })) === 0)
+    await discardRun(platform, run, run.options.judge ? await spared() : undefined);
+  return true;
+}
+
 async function dropCycle(platform: Platform, cycle: Cycle, spared: () => Promise<Set<string>>): Promise<void> {
   const { catalog, state, blobs } = platform;
   const run = cycle.runId === null ? undefined : await state.getRun(cycle.runId);
-  if (run?.state === "running") return;
-  if (run && (await catalog.count(LABELS, { where: { runId: run.id }, order: "at" })) === 0)
-    await discardRun(platform, run, run.options.judge ? await spared() : undefined);
+  if (run && !(await dropRun(platform, run, spared))) return;
   await blobs.deleteFolder(planFolder(cycle));
   await catalog.delete(CYCLES, [cycle.id]);
 }

@@ -11,6 +11,7 @@ import { describeFault } from "../../../core/util/errors.js";
 import type { Server } from "../../server.js";
 import { tendFeed } from "../feed.js";
 import { alertPoints } from "../gauges.js";
+import { tendRated } from "../rated/tend.js";
 import { allMonitors, changeMonitor, getMonitor } from "../rows.js";
 import { noticeSilence } from "../silence.js";
 import { carryOutCycle } from "./carry-out-cycle.js";
@@ -34,7 +35,12 @@ export async function tendMonitors(server: Server, signal: AbortSignal): Promise
   // Whoever has waited longest goes first, in case the time runs out.
   for (const monitor of monitors.toSorted((a, b) => lastLook(a) - lastLook(b))) {
     if (signal.aborted) return;
-    await advance(server, monitor, feeds.get(projectOf(monitor)?.name), signal).catch(logged);
+    // One cycle at a time: while a run is under way, finished sessions wait for the next.
+    const free = monitor.plan ? await carryOutCycle(platform, monitor).catch(logged) : monitor;
+    if (free) {
+      await startCycle(server, free, feeds.get(projectOf(monitor)?.name), signal).catch(logged);
+      await tendRated(server, free).catch(logged);
+    }
     await alert(server, monitor.id).catch(logged);
   }
 }
@@ -43,15 +49,13 @@ function lastLook({ checkedAt }: MonitorRow): number {
   return Date.parse(checkedAt ?? "") || 0;
 }
 
-/** One cycle at a time: while a run is under way, finished sessions wait for the next. */
-async function advance(
+async function startCycle(
   server: Server,
   monitor: MonitorRow,
   feed: Feed | undefined,
   signal: AbortSignal,
 ): Promise<void> {
-  const free = monitor.plan ? await carryOutCycle(server.platform, monitor) : monitor;
-  const planned = free && (await planCycle(server, free, feed, signal));
+  const planned = await planCycle(server, monitor, feed, signal);
   if (planned?.plan) await carryOutCycle(server.platform, planned);
 }
 
