@@ -56,9 +56,9 @@ export async function drain(home: Home, handlers: readonly Handler[], run: Run, 
 
 /**
  * Tasks on a shard are small, and overlap enough to keep the judge and the disk busy.
- * The rest read whole partitions, and would cost memory by overlapping.
+ * The rest read whole partitions or wait for nothing, and would cost memory by overlapping.
  */
 function tasksAtOnce({ sizes }: Home, { options }: Run, stage: Stage): number {
-  if (!["prepare", "score", "classify", "report"].includes(stage)) return 2;
+  if (!["prepare", "score", "classify"].includes(stage)) return 2;
   return 4 + 2 * Math.ceil((options.judge?.concurrency ?? 0) / sizes.shardCases);
 }

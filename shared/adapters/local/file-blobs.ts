@@ -60,7 +60,8 @@ export class FileBlobs implements Blobs {
   }
 
   stream(key: string): AsyncIterable<Buffer> {
-    return createReadStream(this.pathOf(key), { highWaterMark: 2 ** 20 });
+    // Larger chunks would pile up between collections, and set a run's peak of memory.
+    return createReadStream(this.pathOf(key));
   }
 
   async list(prefix: string): Promise<string[]> {
