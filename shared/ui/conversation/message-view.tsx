@@ -1,8 +1,11 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Message } from "../../core/model/message.js";
+import { useState } from "preact/hooks";
+import type { Message, Part } from "../../core/model/message.js";
+import { oncePer } from "../../core/util/collections.js";
 import { Badge } from "../components/badge.js";
 import { Sentence } from "../components/sentence.js";
 import type { Highlight } from "./highlight.js";
+import { layOutMarkdown } from "./markdown-layout.js";
 import { PartView } from "./part-view.js";
 
 interface Props {
@@ -14,8 +17,12 @@ interface Props {
   lead?: ComponentChildren;
 }
 
+const markdownOf = oncePer((part: Part) => (part.type === "text" ? layOutMarkdown(part.content) : undefined));
+
 export function MessageView({ message, index, highlights, toolNames, lead }: Props): JSX.Element {
   const { role, author, parts, context, internal, offeredTools } = message;
+  const [isAsWritten, setAsWritten] = useState(false);
+  const layouts = role === "assistant" ? parts.map(markdownOf) : [];
   const tone = highlights.some(({ tone }) => tone === "bad") ? "bad" : highlights[0]?.tone;
   const classes = ["message", `role-${role}`, (context || internal) && "aside", tone && `highlighted tone-${tone}`];
   return (
@@ -33,11 +40,22 @@ export function MessageView({ message, index, highlights, toolNames, lead }: Pro
         <span class="step muted small" title={message.spanId ? `Span ${message.spanId}` : undefined}>
           step {index}
         </span>
+        {layouts.some(Boolean) && (
+          <button type="button" class="as-written small" onClick={() => setAsWritten(!isAsWritten)}>
+            {isAsWritten ? "Show formatted" : "Show as written"}
+          </button>
+        )}
       </header>
       {lead}
       {parts.length === 0 && <p class="muted">No content</p>}
       {parts.map((part, position) => (
-        <PartView key={position} part={part} highlights={highlights} toolNames={toolNames} />
+        <PartView
+          key={position}
+          part={part}
+          markdown={isAsWritten ? undefined : layouts[position]}
+          highlights={highlights}
+          toolNames={toolNames}
+        />
       ))}
       {distinct(highlights).map(({ label, note, tone }) => (
         <p key={label + note} class={`step-note tone-${tone}`}>

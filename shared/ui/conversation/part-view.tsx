@@ -4,22 +4,27 @@ import { Badge } from "../components/badge.js";
 import { Fold } from "../components/fold.js";
 import { findInText, type Highlight, type Mark, marksOf } from "./highlight.js";
 import { inlineFile } from "./inline-file.js";
+import type { Node } from "./markdown-layout.js";
+import { MarkdownView } from "./markdown-view.js";
 import { MarkedText } from "./marked-text.js";
 import { ValueView } from "./value-view.js";
 
 interface Props {
   part: Part;
+  /** The layout in which a text is shown. */
+  markdown?: Node[];
   /** Those of the part's message. */
   highlights: Highlight[];
   /** The tool that each call id belongs to. */
   toolNames: ReadonlyMap<string, string>;
 }
 
-export function PartView({ part, highlights, toolNames }: Props): JSX.Element {
+export function PartView({ part, markdown, highlights, toolNames }: Props): JSX.Element {
   const marksIn = (text: string, own = highlights): Mark[] => marksOf(own, (quote) => findInText(text, quote));
   const ofCall = (id: string): Highlight[] => highlights.filter(({ toolCallId }) => !toolCallId || toolCallId === id);
   switch (part.type) {
     case "text":
+      if (markdown) return <MarkdownView nodes={markdown} marks={marksIn(part.content)} />;
       return <Prose text={part.content} marks={marksIn(part.content)} />;
     case "reasoning": {
       const marks = marksIn(part.content);
