@@ -27,6 +27,14 @@ const PATHS = [
   "/sessions",
   `/sessions?agent=${AGENT}&agentVersion=1.3&since=2026-02-20`,
   "/sessions?id=session-0-777",
+  "/sessions?search=session-0-777",
+  "/sessions?search=reserve",
+  "/sessions?search=unheard",
+  "/sessions?user=session-0-77-user",
+  "/sessions?attribute=plan=free",
+  "/sessions?metric=hallucination&outcome=failed",
+  "/sessions?cluster=CLUSTER",
+  `/sessions?search=two+copies&attribute=plan=free&outcome=failed&cluster=CLUSTER&agent=${AGENT}&since=2026-02-20`,
   "/traces",
   "/runs",
   "/clusters",
@@ -36,6 +44,8 @@ const PATHS = [
   `/runs/${RUN}/cases?search=volume+777`,
   `/runs/${RUN}/case?id=session-0-777`,
 ];
+
+const foundSchema = z.object({ total: z.int(), unsearched: z.unknown() });
 
 async function withServer(use: (get: (path: string) => Promise<unknown>) => Promise<void>): Promise<void> {
   const server = spawn(process.execPath, [COMMAND, "serve", "--port", "0", "--judge", "none", "--home", home], {
@@ -70,18 +80,21 @@ await withServer(async (get) => {
   const read = async (): Promise<z.infer<typeof dashboard>> => dashboard.parse(await get(`/dashboard?agent=${AGENT}`));
   const took = await millisecondsOf(async () => {
     while ((await read()).pendingRuns > 0) await setTimeout(1000);
+    while (foundSchema.parse(await get("/sessions?search=reserve")).unsearched) await setTimeout(1000);
   });
-  const held = [(await read()).cases, z.object({ total: z.int() }).parse(await get("/sessions")).total];
+  const held = [(await read()).cases, foundSchema.parse(await get("/sessions?search=reserve")).total];
   if (held.some((each) => each !== count)) throw new Error(`Of ${count} sessions, the server holds ${held}.`);
   console.log(`Indexed them in the background in ${Math.round(took / 1000)} s.\n`);
 });
 
 // A new process, so that each first request finds nothing in memory.
 await withServer(async (get) => {
+  const clusters = z.object({ items: z.array(z.object({ id: z.string() })) }).parse(await get("/clusters"));
   console.log("| Request | First | Median | Slowest later |\n|---|---|---|---|");
   for (const path of PATHS) {
+    const asked = path.replace("CLUSTER", clusters.items[0]?.id ?? "");
     const times: number[] = [];
-    for (let repeat = 0; repeat <= REPEATS; repeat++) times.push(await millisecondsOf(() => get(path)));
+    for (let repeat = 0; repeat <= REPEATS; repeat++) times.push(await millisecondsOf(() => get(asked)));
     const later = times.slice(1).sort((a, b) => a - b);
     const median = later[Math.floor(REPEATS / 2)] ?? Number.NaN;
     console.log(`| \`${path}\` | ${times[0]} | ${median} | ${later.at(-1)} |`);

@@ -22,6 +22,7 @@ export function* sessionLines(count: number): Generator<string> {
       agent: AGENT,
       agent_version: `1.${Math.floor((index * VERSIONS) / count)}`,
       start_time: new Date(FIRST_DAY + Math.floor((index * DAYS * 86_400_000) / count)).toISOString(),
+      metadata: { user_id: `session-${index % 200}-user`, plan: index % 4 === 0 ? "pro" : "free" },
       tools: [tool],
       messages: [
         { role: "user", content: `Please reserve two copies of volume ${index}.` },

@@ -1,11 +1,14 @@
-import { SESSIONS, TRACES } from "../../shared/core/catalog/sessions.js";
+import { SESSION_TERMS, SESSIONS, TRACES, waitingTerms } from "../../shared/core/catalog/sessions.js";
 import type { Catalog } from "../../shared/core/ports.js";
 import { hashOf } from "../../shared/core/util/hash.js";
 import { noteAgents } from "../../shared/live/store/note-agents.js";
+import { termOf } from "../../shared/live/store/search/terms.js";
 
 const TURNS = 3;
 const MONTH = 30 * 86_400_000;
 const AT_ONCE = 1000;
+const WORDS_A_SESSION = 1000;
+const VOCABULARY = Array.from({ length: 200_000 }, (_, rank) => termOf("words", `w${rank}`));
 
 /** An OTLP/JSON request with one turn of a new conversation. */
 export function requestOf(number: number): string {
@@ -27,6 +30,22 @@ export function requestOf(number: number): string {
     attributes,
   };
   return JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans: [span] }] }] });
+}
+
+/** Words by Zipf's law, so that w1 is in every session and w150000 in a few, with a user, an attribute and a verdict. */
+function termsOf(number: number, version: string): string {
+  const rankOf = (word: number): number =>
+    VOCABULARY.length ** (((number * WORDS_A_SESSION + word) ** 1.5 * Math.SQRT2) % 1);
+  const words = Array.from({ length: WORDS_A_SESSION }, (_, word) => VOCABULARY[Math.floor(rankOf(word))]);
+  const labels = [
+    termOf("agent", "desk"),
+    termOf("version", version),
+    termOf("user", `u${number % 20_000}`),
+    termOf("attribute", "plan", number % 4 === 0 ? "pro" : "free"),
+    termOf("outcome", number % 3 === 0 ? "failed" : "passed", "safety"),
+    termOf("cluster", `c${number % 30}`),
+  ];
+  return [...new Set([...labels, ...words])].join(" ");
 }
 
 /** Copies the rows of a received session, for one agent with 20 versions over a month. No list reads content. */
@@ -51,6 +70,14 @@ export async function fill(catalog: Catalog, count: number): Promise<void> {
     await catalog.put(
       SESSIONS,
       labels.map((own) => ({ ...session, ...own })),
+    );
+    await catalog.put(
+      SESSION_TERMS,
+      labels.map((own, offset) => ({
+        ...waitingTerms({ ...session, ...own }, "", Date.now()),
+        state: "whole" as const,
+        terms: termsOf(first + offset, own.agentVersion),
+      })),
     );
     await catalog.put(TRACES, traces);
     await noteAgents(catalog, traces);

@@ -1,4 +1,11 @@
-import { COMPOSITE_INDEXES, INDEX_EXEMPTIONS, type IndexField, TTL_FIELDS } from "../../shared/adapters/gcp/indexes.js";
+import {
+  COMPOSITE_INDEXES,
+  INDEX_EXEMPTIONS,
+  type IndexField,
+  TERMS_FIELD,
+  TTL_FIELDS,
+} from "../../shared/adapters/gcp/indexes.js";
+import { planOf } from "../../shared/core/catalog/queries.js";
 import { TABLES } from "../../shared/core/catalog/tables.js";
 import type { Table, TableIndex } from "../../shared/core/ports.js";
 
@@ -16,13 +23,20 @@ export function planFirestore(tables: Table<unknown>[] = TABLES): FirestorePlan 
   const indexes = tables.flatMap(({ name, indexes }) =>
     indexes.filter(({ equal }) => equal.length > 0).map((index) => ({ collection: name, fields: fieldsOf(index) })),
   );
+  const searched = tables.flatMap((table) => (table.searched ? termIndexOf(table, table.searched.order) : []));
+  const terms = searched.map(({ collection }) => ({ collection, field: TERMS_FIELD }));
   const ttl = tables.filter(({ expires }) => expires).map(({ name }) => ({ collection: name, field: "expireAt" }));
   const rows = tables.map(({ name }) => ({ collection: name, field: "json" }));
   return {
-    indexes: [...COMPOSITE_INDEXES, ...indexes],
+    indexes: [...COMPOSITE_INDEXES, ...indexes, ...searched],
     ttl: [...TTL_FIELDS, ...ttl],
-    exemptions: [...INDEX_EXEMPTIONS, ...ttl, ...rows],
+    exemptions: [...INDEX_EXEMPTIONS, ...ttl, ...rows, ...terms],
   };
+}
+
+function termIndexOf(table: Table<unknown>, order: string): FirestorePlan["indexes"][number] {
+  const { index } = planOf(table, { order });
+  return { collection: table.name, fields: [{ path: TERMS_FIELD, order: "CONTAINS" }, ...fieldsOf(index)] };
 }
 
 function fieldsOf({ equal, order, descending }: TableIndex): IndexField[] {

@@ -74,6 +74,10 @@ export interface Table<Row> {
   indexes: TableIndex[];
   /** In the cloud a row is deleted when the retention time has passed since it was last written. */
   expires?: boolean;
+  /** The time from which that is counted instead. */
+  expiresFrom?(row: Row): number;
+  /** For `search`. A term has lower-case ASCII letters and digits, and spaces part them. An index must go by `order` alone. */
+  searched?: { termsOf(row: Row): string; order: string };
 }
 
 /** It must match one of the table's indexes, which also gives the direction. */
@@ -92,8 +96,22 @@ export interface RowPage<Row> {
   next: string | null;
 }
 
+export interface TermQuery extends Pick<RowQuery, "from" | "below"> {
+  /** A row must have a term of every list. There is at least one list, and the one that the fewest rows meet comes first. */
+  terms: string[][];
+}
+
+export interface TermPage<Row> extends RowPage<Row> {
+  /** How many match on all pages; null if only reading them all would tell. */
+  total: number | null;
+  /** Null unless the search stopped at its bound before the page was full: then the value of the order that it reached. */
+  searchedTo: string | number | null;
+}
+
 /** Indexed rows that outlast runs. */
 export interface Catalog {
+  /** How many terms a row can have. */
+  readonly mostTerms: number;
   /** In the order of the keys. */
   get<Row>(table: Table<Row>, keys: string[]): Promise<(Row | undefined)[]>;
   /** Adds or replaces each row. The rows are not written as one. */
@@ -104,6 +122,8 @@ export interface Catalog {
   /** Rows that tie come in an order that stays the same. */
   list<Row>(table: Table<Row>, query: RowQuery, page: { limit: number; after?: string }): Promise<RowPage<Row>>;
   count<Row>(table: Table<Row>, query: RowQuery): Promise<number>;
+  /** A page may be short or empty although it has a `next`. */
+  search<Row>(table: Table<Row>, query: TermQuery, page: { limit: number; after?: string }): Promise<TermPage<Row>>;
   /** Clears what was deleted or replaced from the database's own files, where it can linger. `rebuild` is slow and sure. */
   purge(options?: { rebuild: boolean }): Promise<void>;
 }

@@ -1,19 +1,11 @@
 // The one place that decides what a score or a case is called, so that nothing unproven reads as a pass.
 import { hasFailed } from "../core/model/diagnosis.js";
-import type { Grounds } from "../core/model/grounds.js";
+import { type Grounds, groundsOf } from "../core/model/grounds.js";
 import type { CaseRow } from "../core/model/report.js";
+import { OUTCOMES } from "../core/model/search.js";
+import type { StoredSession } from "../core/model/stored.js";
 
-/** Gravest first. A case takes the gravest outcome of its scores. */
-export const OUTCOMES = [
-  "failed",
-  "known_failure",
-  "incomplete",
-  "minor",
-  "nothing_found",
-  "passed",
-  "measured",
-  "skipped",
-] as const;
+export { OUTCOMES };
 
 export type Outcome = (typeof OUTCOMES)[number];
 export type BriefScore = CaseRow["scores"][string];
@@ -46,4 +38,14 @@ export function caseOutcome(
   const outcomes = metrics.map(({ name, basis }) => scoreOutcome(scores[name], basis));
   if (diagnosis && !hasFailed({ scores })) outcomes.push("known_failure");
   return OUTCOMES.find((outcome) => outcomes.includes(outcome)) ?? "skipped";
+}
+
+/** The gravest of a stored session's or trace's latest scores. Undefined if it has none. */
+export function storedOutcome({
+  scores,
+  knownFailure,
+}: Pick<StoredSession, "scores" | "knownFailure">): Outcome | undefined {
+  const metrics = Object.entries(scores).map(([name, score]) => ({ name, basis: groundsOf(score) }));
+  if (metrics.length === 0) return undefined;
+  return knownFailure && !hasFailed({ scores }) ? "known_failure" : caseOutcome({ scores }, metrics);
 }

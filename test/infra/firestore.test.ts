@@ -30,6 +30,16 @@ test("a table gets a composite index for each query that fixes a field, and a TT
   ]);
 });
 
+test("a searched table's terms have one index, with its order, and none of their own", () => {
+  const indexes = [{ equal: [], order: "at", descending: true }];
+  const plan = planFirestore([{ name: "notes", indexes, searched: { order: "at" } }]);
+  expect(plan.indexes.at(-1).fields).toEqual([
+    { path: "terms", order: "CONTAINS" },
+    { path: "at", order: "DESCENDING" },
+  ]);
+  expect(plan.exemptions).toContainEqual({ collection: "notes", field: "terms" });
+});
+
 test("the plan is within Firestore's limits, and no two tables or indexes are the same", () => {
   for (const part of Object.values(planFirestore())) {
     expect(part.length).toBeGreaterThan(0);
@@ -41,6 +51,8 @@ test("the plan is within Firestore's limits, and no two tables or indexes are th
 test("no table's name or indexed field means something else to Firestore, its adapter or Terraform", () => {
   const fields = TABLES.flatMap(({ indexes }) => indexes.flatMap(({ equal, order }) => [...equal, order]));
   expect(fields).toContain("createdAt");
-  expect(fields.filter((field) => !/^[a-z][a-zA-Z]*$/.test(field) || ["json", "expireAt"].includes(field))).toEqual([]);
+  expect(
+    fields.filter((field) => !/^[a-z][a-zA-Z]*$/.test(field) || ["json", "expireAt", "terms"].includes(field)),
+  ).toEqual([]);
   expect(TABLES.map(({ name }) => name).filter((name) => !/^[a-z][\w-]*$/.test(name))).toEqual([]);
 });

@@ -21,12 +21,11 @@ export function NewEvaluationPage(): JSX.Element {
 
 function Steps(): JSX.Element {
   const { query } = useAddress();
-  const { scope, filter, list } = useStoredList(ROWS);
+  const { scope, filter, all } = useStoredList(ROWS);
   const ids = query.ticked?.split(",") ?? [];
   const takesAll = (query.take ?? (ids.length > 0 ? "ticked" : "all")) === "all";
-  const total = list.data?.total;
-  const count = takesAll ? total : ids.length;
-  const selection = takesAll ? { filter } : { ids };
+  const count = takesAll ? all.count : ids.length;
+  const selection = takesAll ? all.selection : { ids };
   const defaults = useGet(api["run-defaults"], { query: { scope, agent: filter.agent } }, { keep: true });
   // Each scope has its own core metrics, and so its own choice. A lone comma stands for none.
   const parameter = `${scope}Metrics`;
@@ -39,8 +38,9 @@ function Steps(): JSX.Element {
         <h2 id="choose">1. Choose what to evaluate</h2>
         <StoredList limit={ROWS} ticks={{ ids: new Set(ids), onChange: tick }} />
         <fieldset class="choices" aria-label="Which to take">
-          <Take value="all" checked={takesAll} note="On every page.">
-            All {total === undefined ? "" : formatCount(total)} that match the filters
+          <Take value="all" checked={takesAll} note={all.selection.ids ? "Others may match too." : "On every page."}>
+            All {all.count === undefined ? "" : formatCount(all.count)}{" "}
+            {all.selection.ids ? "that are shown" : "that match the filters"}
           </Take>
           <Take value="ticked" checked={!takesAll} note="Ticks are kept when the page or a filter changes.">
             {ids.length > 0 ? `The ${countOf(ids.length, `ticked ${scope}`)}` : "Only those that I tick"}

@@ -3,7 +3,7 @@ import { api } from "../api/client.js";
 import { useGet } from "../api/hooks.js";
 
 /** Importing the value would bring the schemas into the bundle. */
-const UNNAMED: typeof UNNAMED_AGENT = "agent";
+export const UNNAMED: typeof UNNAMED_AGENT = "agent";
 
 /** Each version of each agent in the store. Undefined until they have loaded. */
 export function useAgentVersions(refresh?: () => number): { agent: string; agentVersion: string | null }[] | undefined {

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { isSearch } from "../../../shared/core/model/search.js";
 import { formatCount } from "../../../shared/core/wording/figures.js";
 import { Button, LinkButton } from "../components/button.js";
 import { refine, useAddress } from "../shell/address.js";
@@ -14,12 +15,16 @@ import { UploadDialog } from "./upload-dialog.js";
 
 export function ListPage(): JSX.Element {
   const { add } = useAddress().query;
-  const { scope, filter, list } = useStoredList();
+  const { scope, filter, all } = useStoredList();
   const [ids, setIds] = useState<ReadonlySet<string>>(new Set());
   const { traceProjects } = useCaller();
   const isOperator = useIsOperator();
   const canImport = traceProjects.length > 0;
   const close = (): void => refine({ add: undefined });
+  const shown = all.selection.ids;
+  const unticked = isSearch(filter)
+    ? `Evaluate ${formatCount(all.count ?? 0)} ${shown ? "shown" : "found"}`
+    : "New evaluation";
   const actions = (
     <ForOperators>
       <Button icon="upload" onClick={() => refine({ add: "upload" })}>
@@ -30,13 +35,13 @@ export function ListPage(): JSX.Element {
           Import from a project
         </Button>
       )}
-      {Boolean(list.data?.total) && (
+      {Boolean(all.count || ids.size) && (
         <LinkButton
           kind="primary"
           icon="plus"
-          href={links.newEvaluation({ scope, ...filter, ticked: [...ids].join() })}
+          href={links.newEvaluation({ scope, ...filter, ticked: (ids.size > 0 ? [...ids] : shown)?.join() })}
         >
-          {ids.size > 0 ? `Evaluate ${formatCount(ids.size)} ticked` : "New evaluation"}
+          {ids.size > 0 ? `Evaluate ${formatCount(ids.size)} ticked` : unticked}
         </LinkButton>
       )}
     </ForOperators>

@@ -1,6 +1,8 @@
 import type { JSX } from "preact";
 import type { Scope } from "../../../shared/core/model/case.js";
-import type { StoreFilter } from "../../../shared/core/model/selection.js";
+import { isSearch, SEARCH_FIELDS } from "../../../shared/core/model/search.js";
+import type { SessionFilter, StoreSelection } from "../../../shared/core/model/selection.js";
+import type { Unsearched } from "../../../shared/core/model/stored.js";
 import { countOf } from "../../../shared/core/wording/figures.js";
 import { api, RequestError } from "../api/client.js";
 import { type Query, useGet } from "../api/hooks.js";
@@ -12,28 +14,68 @@ import { Loaded } from "../components/loaded.js";
 import { useAddress } from "../shell/address.js";
 import { columnsOf, SCOPE_TITLES, type Ticks, tickColumn } from "./columns.js";
 import type { Stored } from "./figures.js";
-import { narrow, StoredFilters } from "./stored-filters.js";
+import { StoredFilters } from "./stored-filters.js";
+import { narrow } from "./typed-filter.js";
+import { UnsearchedNotice } from "./unsearched-notice.js";
 
-const NO_FILTER = { agent: undefined, agentVersion: undefined, since: undefined, until: undefined, id: undefined };
+const NO_SEARCH = Object.fromEntries(SEARCH_FIELDS.map((field) => [field, undefined]));
+const NO_FILTER = {
+  ...NO_SEARCH,
+  agent: undefined,
+  agentVersion: undefined,
+  since: undefined,
+  until: undefined,
+  id: undefined,
+};
 
 interface StoredPage {
   items: Stored[];
   next: string | null;
-  total: number;
+  total: number | null;
+  unsearched?: Unsearched | null;
+}
+
+interface Listed {
+  scope: Scope;
+  filter: SessionFilter & { attribute?: string };
+  list: Query<StoredPage>;
+  /** What the list stands for. Where a search has not counted all its matches, that is the rows that it shows. */
+  all: { selection: StoreSelection; count: number | undefined };
 }
 
 /** The page of sessions or traces that the address asks for. */
-export function useStoredList(limit?: number): { scope: Scope; filter: StoreFilter; list: Query<StoredPage> } {
-  const { scope: wanted, agent, agentVersion, since, until, id, cursor, live } = useAddress().query;
+export function useStoredList(limit?: number): Listed {
+  const { query } = useAddress();
+  const { scope: wanted, agent, agentVersion, since, until, id, cursor, live } = query;
   const scope = wanted === "trace" ? wanted : "session";
-  const filter = { agent, agentVersion, since, until, id };
+  const common = { agent, agentVersion, since, until, id };
+  const searched = scope === "session" ? SEARCH_FIELDS.map((field) => [field, query[field]?.trim() || undefined]) : [];
+  const filter: Listed["filter"] = { ...common, ...Object.fromEntries(searched) };
   const every = useRefresh();
-  const args = { query: { ...filter, cursor, limit } };
-  const options = { keep: true, refresh: () => !cursor && live !== "off" && every() };
+  // A search costs too much to repeat for new arrivals.
+  const refresh = ({ unsearched }: StoredPage): number | false =>
+    (isSearch(filter) ? Boolean(unsearched?.waiting) : !cursor && live !== "off") && every();
+  const [page, options] = [
+    { cursor, limit },
+    { keep: true, refresh },
+  ];
   // Apart, so that neither view shows the other's rows while it loads.
-  const sessions = useGet(api.sessions, args, { ...options, enabled: scope === "session" });
-  const traces = useGet(api.traces, args, { ...options, enabled: scope === "trace" });
-  return { scope, filter, list: scope === "session" ? sessions : traces };
+  const sessions = useGet(
+    api.sessions,
+    { query: { ...filter, ...page } },
+    { ...options, enabled: scope === "session" },
+  );
+  const traces = useGet(api.traces, { query: { ...common, ...page } }, { ...options, enabled: scope === "trace" });
+  const list: Query<StoredPage> = scope === "session" ? sessions : traces;
+  if (!list.data || isCounted(list.data)) {
+    return { scope, filter, list, all: { selection: { filter }, count: list.data?.total ?? undefined } };
+  }
+  const ids = list.data.items.flatMap(({ id, problem }) => (problem ? [] : id));
+  return { scope, filter, list, all: { selection: { ids }, count: ids.length } };
+}
+
+function isCounted({ total, unsearched }: StoredPage): boolean {
+  return total !== null && !unsearched?.waiting;
 }
 
 interface Props {
@@ -51,16 +93,16 @@ export function StoredList({ ticks, limit, whenEmpty }: Props): JSX.Element {
   function changeScope(next: Scope): void {
     if (next === scope) return;
     ticks?.onChange(new Set());
-    narrow({ scope: next });
+    narrow({ ...NO_SEARCH, scope: next });
   }
   const table = (page: StoredPage): JSX.Element => (
     <div class="card stored-list">
       <div class="list-bar small">
         <p class="muted">
-          {countOf(page.total, scope)}
+          {page.total === null ? `${countOf(page.items.length, scope)} on this page` : countOf(page.total, scope)}
           {ticks && ticks.ids.size > 0 && `, ${ticks.ids.size} ticked`}
         </p>
-        {!cursor && (
+        {!cursor && !isSearch(filter) && (
           <label class="chips" title="Shows new arrivals as they come">
             <input
               type="checkbox"
@@ -78,12 +120,17 @@ export function StoredList({ ticks, limit, whenEmpty }: Props): JSX.Element {
       />
     </div>
   );
-  const none = (
-    <EmptyState icon={isNarrowed ? "search" : "trace"} title={isNarrowed ? `No ${scope} matches` : `No ${scope}s yet`}>
-      <p>{filter.id ? "An id must be given whole." : "Those that arrive will show up here."}</p>
-      {clear}
-    </EmptyState>
-  );
+  const none = ({ unsearched }: StoredPage): JSX.Element => {
+    const title = unsearched
+      ? "No match in the part that was searched"
+      : `No ${cursor ? "further " : ""}${scope} matches`;
+    return (
+      <EmptyState icon={isNarrowed ? "search" : "trace"} title={isNarrowed ? title : `No ${scope}s yet`}>
+        <p>{hintFor(filter)}</p>
+        {clear}
+      </EmptyState>
+    );
+  };
   return (
     <div class="stack">
       <StoredFilters scope={scope} filter={filter} onScope={changeScope} />
@@ -96,9 +143,24 @@ export function StoredList({ ticks, limit, whenEmpty }: Props): JSX.Element {
         </div>
       ) : (
         <Loaded query={list}>
-          {(page) => (page.items.length > 0 ? table(page) : (!isNarrowed && whenEmpty) || none)}
+          {(page) => (
+            <>
+              {page.unsearched && <UnsearchedNotice unsearched={page.unsearched} next={page.next} />}
+              {page.items.length > 0 ? table(page) : (!isNarrowed && whenEmpty) || none(page)}
+            </>
+          )}
         </Loaded>
       )}
     </div>
   );
+}
+
+function hintFor(filter: SessionFilter): string {
+  const masked = "A masked value is found only by its placeholder.";
+  if (filter.id) return "An id must be given whole.";
+  if (filter.search) return `Every word must be there, and whole. Punctuation alone is not searched. ${masked}`;
+  if (filter.user || filter.attribute) return `A user's id, or an attribute's name and value, must be whole. ${masked}`;
+  return isSearch(filter)
+    ? "Sessions appear here soon after their evaluation ends."
+    : "Those that arrive will show up here.";
 }

@@ -1,14 +1,22 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { storeFilterSchema } from "../../../shared/core/model/selection.js";
-import { agentVersionSchema, storedSessionSchema, storedTraceSchema } from "../../../shared/core/model/stored.js";
+import { sessionFilterSchema, storeFilterSchema } from "../../../shared/core/model/selection.js";
+import {
+  agentVersionSchema,
+  storedSessionSchema,
+  storedTraceSchema,
+  unsearchedSchema,
+} from "../../../shared/core/model/stored.js";
 import { listAgentVersions, listSessions, listTraces } from "../../../shared/live/store/lists.js";
 import { pageOf, pageQuery } from "../http/paging.js";
 import { json, router } from "../http/router.js";
 import { checkTimes } from "./times.js";
 
-const query = storeFilterSchema.extend(pageQuery);
 const total = z.int().describe("How many match, on all pages.");
+const sessionPage = pageOf(storedSessionSchema).extend({
+  total: total.nullable().describe("How many match, on all pages. Null for a search that Firestore cannot count."),
+  unsearched: unsearchedSchema.nullable().describe("Null unless a search has left out part of the store."),
+});
 
 export const listRoutes = router()
   .openapi(
@@ -17,9 +25,9 @@ export const listRoutes = router()
       path: "/sessions",
       operationId: "listSessions",
       tags: ["Traces"],
-      summary: "List stored sessions",
-      request: { query },
-      responses: { 200: json(pageOf(storedSessionSchema).extend({ total }), "Newest first.") },
+      summary: "List or search stored sessions",
+      request: { query: sessionFilterSchema.extend(pageQuery) },
+      responses: { 200: json(sessionPage, "Newest first.") },
     }),
     async (c) => {
       const { limit, cursor: after, ...filter } = c.req.valid("query");
@@ -34,7 +42,7 @@ export const listRoutes = router()
       operationId: "listTraces",
       tags: ["Traces"],
       summary: "List stored traces",
-      request: { query },
+      request: { query: storeFilterSchema.extend(pageQuery) },
       responses: { 200: json(pageOf(storedTraceSchema).extend({ total }), "Newest first.") },
     }),
     async (c) => {

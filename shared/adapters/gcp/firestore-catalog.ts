@@ -1,11 +1,20 @@
 import type { DocumentReference, DocumentSnapshot, Firestore, Query } from "@google-cloud/firestore";
 import { addDays } from "date-fns/addDays";
-import { pageOf, planOf, positionOf } from "../../core/catalog/queries.js";
-import type { Catalog, Clock, RowPage, RowQuery, Table } from "../../core/ports.js";
+import { cursorOf, pageOf, planOf, positionOf, searchedRange } from "../../core/catalog/queries.js";
+import type { Catalog, Clock, RowPage, RowQuery, Table, TermPage, TermQuery } from "../../core/ports.js";
 import { decode, documentId, encode } from "./firestore-documents.js";
+import { TERMS_FIELD } from "./indexes.js";
 import { GRPC, succeeds } from "./status.js";
 
+/** How many values `array-contains-any` takes. */
+const MOST_CHOICES = 30;
+/** How many rows one request of a search reads. */
+const MOST_SEARCHED = 500;
+
 export class FirestoreCatalog implements Catalog {
+  /** A document has at most 1 MiB and 40,000 index entries, and holds each term twice. */
+  readonly mostTerms = 30_000;
+
   constructor(
     private readonly firestore: Firestore,
     private readonly clock: Clock,
@@ -53,6 +62,38 @@ export class FirestoreCatalog implements Catalog {
     return pageOf(found, page.limit);
   }
 
+  /** An index serves one list of terms. The others are tested on a bounded number of the rows that it gives. */
+  async search<Row>(
+    table: Table<Row>,
+    query: TermQuery,
+    page: { limit: number; after?: string },
+  ): Promise<TermPage<Row>> {
+    const range = searchedRange(table, query);
+    if (query.terms.some((choices) => choices.length === 0))
+      return { rows: [], next: null, total: 0, searchedTo: null };
+    const served = query.terms.find((choices) => choices.length <= MOST_CHOICES);
+    const others = query.terms.filter((choices) => choices !== served);
+    const inRange = this.matching(table, range);
+    const all = served ? inRange.where(TERMS_FIELD, "array-contains-any", served) : inRange;
+    const most = others.length > 0 ? Math.max(MOST_SEARCHED, page.limit) : page.limit;
+    const rest = page.after === undefined ? all : all.startAfter(...positionOf(page.after));
+    const { docs } = await rest.limit(most + 1).get();
+    const positionAt = (doc: DocumentSnapshot): [string | number, string] => [doc.get(range.order), doc.id];
+    const matches = docs.filter((doc) => {
+      const own = new Set<string>(doc.get(TERMS_FIELD));
+      return others.every((choices) => choices.some((term) => own.has(term)));
+    });
+    const rows = matches
+      .slice(0, page.limit + 1)
+      .map((doc) => ({ row: decode(table.schema, doc), position: positionAt(doc) }));
+    const found = pageOf(rows, page.limit);
+    if (others.length === 0) return { ...found, total: (await all.count().get()).data().count, searchedTo: null };
+    const last = docs[most];
+    const total = last || page.after !== undefined ? null : matches.length;
+    if (found.next !== null || !last) return { ...found, total, searchedTo: null };
+    return { rows: found.rows, next: cursorOf(positionAt(last)), total, searchedTo: positionAt(last)[0] };
+  }
+
   /** Firestore has no files of lossmap's to clear. */
   async purge(): Promise<void> {}
 
@@ -75,8 +116,10 @@ export class FirestoreCatalog implements Catalog {
   }
 
   private documentOf<Row>(table: Table<Row>, row: Row): ReturnType<typeof encode> {
-    const expiry = table.expires && { expireAt: addDays(this.clock.now(), this.retentionDays) };
-    return encode(table.name, row, { ...table.fieldsOf(row), ...expiry });
+    const written = table.expiresFrom?.(row) ?? this.clock.now();
+    const expiry = table.expires && { expireAt: addDays(written, this.retentionDays) };
+    const terms = table.searched && { [TERMS_FIELD]: table.searched.termsOf(row).split(" ").filter(Boolean) };
+    return encode(table.name, row, { ...table.fieldsOf(row), ...expiry, ...terms });
   }
 }
 

@@ -16,7 +16,7 @@ const MAX_JSON_BYTES = 1_000_000;
 const PAGE_DOCUMENTS = 2000;
 
 type Key = (string | number)[];
-type Fields = Record<string, string | number | boolean | Date | null>;
+type Fields = Record<string, string | number | boolean | Date | null | string[]>;
 type Conditions = Record<string, string | number | boolean | string[] | undefined>;
 
 export interface DocumentKind<Value> {

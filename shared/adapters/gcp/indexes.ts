@@ -4,8 +4,12 @@ export type Collection = "runs" | "tasks" | "settings";
 
 export interface IndexField {
   path: string;
-  order: "ASCENDING" | "DESCENDING";
+  /** CONTAINS is for a list, which has an entry for each of its items. */
+  order: "ASCENDING" | "DESCENDING" | "CONTAINS";
 }
+
+/** The field that lists the terms of a searched table's row. */
+export const TERMS_FIELD = "terms";
 
 export interface CompositeIndex {
   collection: Collection;

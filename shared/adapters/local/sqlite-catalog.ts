@@ -1,11 +1,22 @@
 import { z } from "zod";
-import { pageOf, planOf, positionOf } from "../../core/catalog/queries.js";
-import type { Catalog, RowPage, RowQuery, Table } from "../../core/ports.js";
+import { pageOf, planOf, positionOf, searchedRange } from "../../core/catalog/queries.js";
+import type { Catalog, RowPage, RowQuery, Table, TermPage, TermQuery } from "../../core/ports.js";
 import type { Db } from "./database.js";
 
 const listedSchema = z.object({ json: z.string(), value: z.unknown(), id: z.int() });
 const keyedSchema = z.object({ key: z.string(), json: z.string() });
 const OF_KEYS = "key IN (SELECT value FROM json_each(?))";
+/** Ends the name of a table's full-text index. */
+const TERMS = "_fts";
+
+type Page = { limit: number; after?: string };
+
+interface Conditions {
+  where: string[];
+  values: (string | number)[];
+  order: string;
+  descending?: boolean;
+}
 
 /** Names come from the tables' definitions, never from a request. */
 function field(name: string): string {
@@ -13,6 +24,8 @@ function field(name: string): string {
 }
 
 export class SqliteCatalog implements Catalog {
+  /** More would make a row slow to read. */
+  readonly mostTerms = 500_000;
   private readonly created = new Set<string>();
 
   constructor(private readonly db: Db) {}
@@ -43,9 +56,39 @@ export class SqliteCatalog implements Catalog {
     this.db.run(`DELETE FROM ${this.nameOf(table)} WHERE ${OF_KEYS}`, [JSON.stringify(keys)]);
   }
 
-  async list<Row>(table: Table<Row>, query: RowQuery, page: { limit: number; after?: string }): Promise<RowPage<Row>> {
-    const { where, values, descending } = conditions(table, query);
-    const [order, beyond, direction] = [field(query.order), descending ? "<" : ">", descending ? "DESC" : "ASC"];
+  async list<Row>(table: Table<Row>, query: RowQuery, page: Page): Promise<RowPage<Row>> {
+    return this.pageWhere(table, conditions(table, query), page);
+  }
+
+  async count<Row>(table: Table<Row>, query: RowQuery): Promise<number> {
+    return this.countWhere(table, conditions(table, query));
+  }
+
+  async search<Row>(table: Table<Row>, query: TermQuery, page: Page): Promise<TermPage<Row>> {
+    const found = conditions(table, searchedRange(table, query));
+    if (query.terms.some((choices) => choices.length === 0))
+      return { rows: [], next: null, total: 0, searchedTo: null };
+    // The plus has SQLite walk the order's index. To sort the matches instead, it would read each of their large rows.
+    found.where.push(`+id IN (SELECT rowid FROM ${this.nameOf(table)}${TERMS}(?))`);
+    found.values.push(query.terms.map((choices) => `("${choices.join('" OR "')}")`).join(" AND "));
+    return { ...this.pageWhere(table, found, page), total: this.countWhere(table, found), searchedTo: null };
+  }
+
+  async purge({ rebuild = false } = {}): Promise<void> {
+    // A full-text index only marks a row as deleted, and keeps its terms until it is merged anew.
+    const indexes = this.db.column(
+      "SELECT name FROM sqlite_schema WHERE name GLOB ?",
+      [`catalog_*${TERMS}`],
+      z.string(),
+    );
+    for (const name of indexes) this.db.run(`INSERT INTO ${name} (${name}) VALUES ('optimize')`, []);
+    if (rebuild) this.db.rebuild();
+    else this.db.emptyLog();
+  }
+
+  private pageWhere<Row>(table: Table<Row>, given: Conditions, page: Page): RowPage<Row> {
+    const [where, values] = [[...given.where], [...given.values]];
+    const [order, beyond, direction] = given.descending ? [given.order, "<", "DESC"] : [given.order, ">", "ASC"];
     if (page.after !== undefined) {
       const [value, id] = positionOf(page.after);
       where.push(`${order} ${beyond}= ? AND (${order} ${beyond} ? OR id ${beyond} ?)`);
@@ -60,15 +103,9 @@ export class SqliteCatalog implements Catalog {
     return pageOf(found, page.limit);
   }
 
-  async count<Row>(table: Table<Row>, query: RowQuery): Promise<number> {
-    const { where, values } = conditions(table, query);
+  private countWhere<Row>(table: Table<Row>, { where, values }: Conditions): number {
     const sql = `SELECT count(*) FROM ${this.nameOf(table)} WHERE ${where.join(" AND ")}`;
     return this.db.column(sql, values, z.int())[0] ?? 0;
-  }
-
-  async purge({ rebuild = false } = {}): Promise<void> {
-    if (rebuild) this.db.rebuild();
-    else this.db.emptyLog();
   }
 
   private read<Row>(table: Table<Row>, keys: string[]): (Row | undefined)[] {
@@ -84,6 +121,10 @@ export class SqliteCatalog implements Catalog {
       sql,
       [table.keyOf(row), table.fieldsOf(row), row].map((value) => JSON.stringify(value)),
     );
+    const terms = table.searched?.termsOf(row);
+    if (!terms) return;
+    const indexing = `INSERT INTO ${name}${TERMS} (rowid, terms) SELECT id, ? FROM ${name} WHERE key = (? ->> '$')`;
+    this.db.run(indexing, [terms, JSON.stringify(table.keyOf(row))]);
   }
 
   /** A table and its indexes are made at first use, so a new one needs no migration. */
@@ -95,15 +136,26 @@ export class SqliteCatalog implements Catalog {
     for (const fields of table.indexes.map(({ equal, order }) => [...equal, order])) {
       this.db.run(`CREATE INDEX IF NOT EXISTS ${name}_by_${fields.join("_")} ON ${name} (${fields.map(field)})`, []);
     }
+    if (table.searched) this.createTermIndex(name);
     this.created.add(name);
     return name;
   }
+
+  /** It keeps only which rows have a term. Triggers take out a row that is replaced or deleted. */
+  private createTermIndex(name: string): void {
+    const options = "content = '', contentless_delete = 1, detail = none, tokenize = ascii";
+    this.db.run(`CREATE VIRTUAL TABLE IF NOT EXISTS ${name}${TERMS} USING fts5 (terms, ${options})`, []);
+    for (const event of ["update", "delete"]) {
+      const action = `DELETE FROM ${name}${TERMS} WHERE rowid = old.id`;
+      this.db.run(
+        `CREATE TRIGGER IF NOT EXISTS ${name}_on_${event} AFTER ${event} ON ${name} BEGIN ${action}; END`,
+        [],
+      );
+    }
+  }
 }
 
-function conditions<Row>(
-  table: Table<Row>,
-  query: RowQuery,
-): { where: string[]; values: (string | number)[]; descending?: boolean } {
+function conditions<Row>(table: Table<Row>, query: RowQuery): Conditions {
   const { index, fixed } = planOf(table, query);
   const given = [
     ...fixed.map(([name, value]) => ({ test: `${field(name)} IS`, value })),
@@ -114,6 +166,7 @@ function conditions<Row>(
     // As JSON, so that a value is read just as its stored twin is.
     where: ["true", ...given.map(({ test }) => `${test} (? ->> '$')`)],
     values: given.map(({ value }) => JSON.stringify(value)),
+    order: field(query.order),
     descending: index.descending,
   };
 }

@@ -18,12 +18,14 @@ export function yieldingCatalog(catalog: Catalog): Catalog {
     return work();
   }
   return {
+    mostTerms: catalog.mostTerms,
     get: (...given) => inTurn(() => catalog.get(...given)),
     put: (...given) => inTurn(() => catalog.put(...given)),
     update: (...given) => inTurn(() => catalog.update(...given)),
     delete: (...given) => inTurn(() => catalog.delete(...given)),
     list: (...given) => inTurn(() => catalog.list(...given)),
     count: (...given) => inTurn(() => catalog.count(...given)),
+    search: (...given) => inTurn(() => catalog.search(...given)),
     purge: (...given) => inTurn(() => catalog.purge(...given)),
   };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Catalog, Indexed, RowPage, RowQuery, Table, TableIndex } from "../ports.js";
+import type { Catalog, Indexed, RowPage, RowQuery, Table, TableIndex, TermQuery } from "../ports.js";
 import { FieldError } from "../util/errors.js";
 import { tryParseJson } from "../util/json.js";
 
@@ -23,13 +23,23 @@ export function planOf<Row>(table: Table<Row>, query: RowQuery): { index: TableI
   return { index, fixed };
 }
 
+/** The query by which a search reads a table in order. */
+export function searchedRange<Row>({ name, searched }: Table<Row>, { from, below }: TermQuery): RowQuery {
+  if (!searched) throw new Error(`The table ${name} has no terms.`);
+  return { order: searched.order, from, below };
+}
+
 /** `found` holds one row more than the page if there is a next. */
 export function pageOf<Row>(found: { row: Row; position: unknown[] }[], limit: number): RowPage<Row> {
   const last = found.length > limit ? found[limit - 1] : undefined;
   return {
     rows: found.slice(0, limit).map(({ row }) => row),
-    next: last ? Buffer.from(JSON.stringify(last.position)).toString("base64url") : null,
+    next: last ? cursorOf(last.position) : null,
   };
+}
+
+export function cursorOf(position: unknown[]): string {
+  return Buffer.from(JSON.stringify(position)).toString("base64url");
 }
 
 export function positionOf(after: string): Position {

@@ -1,7 +1,7 @@
 /** The rows of the store of sessions and traces. */
 import { z } from "zod";
 import { UNNAMED_AGENT } from "../model/case.js";
-import { formatVersionSchema } from "../model/format.js";
+import { FORMAT_VERSION, formatVersionSchema } from "../model/format.js";
 import { importSchema } from "../model/intake.js";
 import { briefScoreSchema, evaluationSchema, storedSessionSchema, storedTraceSchema } from "../model/stored.js";
 import type { Indexed, Table, TableIndex } from "../ports.js";
@@ -50,11 +50,29 @@ const sessionRowSchema = storedSessionSchema.extend({
   ratedAt: z.iso.datetime().optional(),
 });
 
+/** What a search finds a session by. */
+const sessionTermsSchema = storedSessionSchema.pick({ id: true, time: true }).extend({
+  ...versioned,
+  /** `partial` is too long to be indexed whole, or cannot be read. */
+  state: z.enum(["waiting", "whole", "partial"]),
+  /** It changes with the session, its traces and its evaluations. */
+  stamp: z.string(),
+  changedAt: z.number(),
+  /** When the background job may read it. */
+  dueAt: z.number(),
+  /** A hash of the settings by which it was masked. */
+  masking: z.string(),
+  terms: z.string(),
+});
+
 const evaluationRowSchema = evaluationSchema.omit({ result: true }).extend({
   ...versioned,
   sessionId: z.string(),
   generation: z.int().positive(),
   scores: z.record(z.string(), briefScoreSchema),
+  /** Those of its mistakes. Absent in format 1. */
+  clusterIds: z.array(z.string()).optional(),
+  knownFailure: storedSessionSchema.shape.knownFailure,
   /** Where its lines are in cases.jsonl and results.jsonl. */
   ranges: z.object({ case: rangeSchema, result: rangeSchema }),
 });
@@ -89,6 +107,7 @@ const lockRowSchema = z.object({
 
 export type TraceRow = z.infer<typeof traceRowSchema>;
 export type SessionRow = z.infer<typeof sessionRowSchema>;
+export type SessionTerms = z.infer<typeof sessionTermsSchema>;
 export type EvaluationRow = z.infer<typeof evaluationRowSchema>;
 export type ImportRow = z.infer<typeof importRowSchema>;
 
@@ -128,6 +147,26 @@ export const SESSIONS: Table<SessionRow> = {
   ],
   expires: true,
 };
+
+export const SESSION_TERMS: Table<SessionTerms> = {
+  name: "session-terms",
+  schema: sessionTermsSchema,
+  keyOf: ({ id }) => id,
+  fieldsOf: ({ time, state, dueAt }) => ({ time, state, dueAt }),
+  indexes: [
+    { equal: [], order: "time", descending: true },
+    { equal: ["state"], order: "dueAt" },
+  ],
+  searched: { termsOf: ({ terms }) => terms, order: "time" },
+  expires: true,
+  // With its session, however late that was indexed.
+  expiresFrom: ({ changedAt }) => changedAt,
+};
+
+export function waitingTerms({ id, time }: SessionRow, stamp: string, changedAt: number, delay = 0): SessionTerms {
+  const times = { time, changedAt, dueAt: changedAt + delay };
+  return { formatVersion: FORMAT_VERSION, id, ...times, state: "waiting", stamp, masking: "", terms: "" };
+}
 
 export const TRACES: Table<TraceRow> = {
   name: "traces",
@@ -201,6 +240,7 @@ export const STORE_LOCKS: Table<z.infer<typeof lockRowSchema>> = {
 
 export const SESSION_TABLES: Table<unknown>[] = [
   SESSIONS,
+  SESSION_TERMS,
   TRACES,
   EVALUATIONS,
   AGENT_VERSIONS,

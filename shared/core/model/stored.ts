@@ -52,6 +52,8 @@ const storedShape = {
   preview: z.string(),
   /** From runs of its own scope. */
   scores: latestScoresSchema,
+  /** A run was told that it failed, as by --failed-when. */
+  knownFailure: z.literal(true).optional(),
   /** Why it cannot be evaluated. */
   problem: problemSchema.nullable(),
 };
@@ -122,6 +124,16 @@ export const agentVersionSchema = z.object({
   lastTime: z.iso.datetime(),
 });
 
+/** What a search has not looked at, and may hold more matches. */
+export const unsearchedSchema = z.object({
+  before: z.iso
+    .datetime()
+    .nullable()
+    .describe("Firestore stopped at this time. Pass `next` as the cursor to search the older sessions."),
+  waiting: count.describe("At most this many sessions are still being indexed. Ask again soon."),
+  inPart: count.describe("Sessions that are too long to be indexed whole, or whose content cannot be read."),
+});
+
 export const deletionSchema = z.object({
   traces: count,
   /** The ids of the runs from which the content was removed. */
@@ -139,4 +151,5 @@ export type ModelCall = z.infer<typeof modelCallSchema>;
 export type SessionDetail = z.infer<typeof sessionDetailSchema>;
 export type TraceDetail = z.infer<typeof traceDetailSchema>;
 export type AgentVersion = z.infer<typeof agentVersionSchema>;
+export type Unsearched = z.infer<typeof unsearchedSchema>;
 export type Deletion = z.infer<typeof deletionSchema>;

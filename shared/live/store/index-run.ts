@@ -2,6 +2,7 @@
 import pMap from "p-map";
 import { ERASURES, EVALUATIONS, TRACES, type TraceRow } from "../../core/catalog/sessions.js";
 import { FORMAT_VERSION } from "../../core/model/format.js";
+import { clusterIdsOf } from "../../core/model/report.js";
 import type { Run } from "../../core/model/run.js";
 import { briefScoreSchema } from "../../core/model/stored.js";
 import type { LocatedCase } from "../../engine/files/each-evaluated.js";
@@ -56,6 +57,8 @@ async function indexCase(
       sessionId,
       traceIds,
       scores: Object.fromEntries(scores),
+      clusterIds: clusterIdsOf(result),
+      knownFailure: result.diagnosis?.knownFailure,
       ranges,
     },
   ]);

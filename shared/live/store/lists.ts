@@ -9,7 +9,8 @@ import {
   type TraceRow,
 } from "../../core/catalog/sessions.js";
 import { UNNAMED_AGENT } from "../../core/model/case.js";
-import type { StoreFilter } from "../../core/model/selection.js";
+import { isSearch } from "../../core/model/search.js";
+import type { SessionFilter, StoreFilter } from "../../core/model/selection.js";
 import type { AgentVersion } from "../../core/model/stored.js";
 import type { Catalog, RowPage, RowQuery, Table } from "../../core/ports.js";
 import { compareText } from "../../core/util/collections.js";
@@ -17,6 +18,7 @@ import { parseTime } from "../../core/util/time.js";
 import type { Platform } from "../../engine/platform.js";
 import { AT_ONCE } from "./limits.js";
 import { listedTraces, tracesOf } from "./rows.js";
+import { type Found, searchSessions } from "./search/search.js";
 
 export type Listing<Row> = RowPage<Row> & { total: number };
 type Page = { limit: number; after?: string };
@@ -39,14 +41,21 @@ export function traceQuery(filter: StoreFilter, now: number): RowQuery {
   return { ...query, where: { ...query.where, ...LISTED } };
 }
 
-/** Newest first. With an id, all that match are on one page. */
-export async function listSessions(platform: Platform, filter: StoreFilter, page: Page): Promise<Listing<SessionRow>> {
+/** Newest first. With an id and no search, all that match are on one page. */
+export async function listSessions(platform: Platform, filter: SessionFilter, page: Page): Promise<Found> {
   const { catalog, clock } = platform;
   const query = sessionQuery(filter, clock.now());
-  if (!filter.id) return listRows(catalog, SESSIONS, query, page);
-  const traces = await tracesWithId(catalog, filter.id);
+  const named = filter.id ? matching(SESSIONS, query, await sessionsOfId(catalog, filter.id)) : undefined;
+  if (isSearch(filter))
+    return searchSessions(platform, filter, { ...query, ids: named?.rows.map(({ id }) => id) }, page);
+  return { ...(named ?? (await listRows(catalog, SESSIONS, query, page))), unsearched: null };
+}
+
+/** The id is a session's or one of its traces'. */
+async function sessionsOfId(catalog: Catalog, id: string): Promise<(SessionRow | undefined)[]> {
+  const traces = await tracesWithId(catalog, id);
   const ofTraces = await catalog.get(SESSIONS, [...new Set(traces.flatMap(({ sessionId }) => sessionId ?? []))]);
-  return matching(SESSIONS, query, [...(await sessionsWithId(catalog, filter.id)), ...ofTraces]);
+  return [...(await sessionsWithId(catalog, id)), ...ofTraces];
 }
 
 export async function listTraces(platform: Platform, filter: StoreFilter, page: Page): Promise<Listing<TraceRow>> {

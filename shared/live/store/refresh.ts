@@ -1,12 +1,24 @@
 import { isDeepStrictEqual } from "node:util";
 import pMap from "p-map";
-import { EVALUATIONS, type EvaluationRow, SESSIONS, TRACES, type TraceRow } from "../../core/catalog/sessions.js";
+import {
+  EVALUATIONS,
+  type EvaluationRow,
+  SESSION_TERMS,
+  SESSIONS,
+  TRACES,
+  type TraceRow,
+  waitingTerms,
+} from "../../core/catalog/sessions.js";
 import type { Catalog } from "../../core/ports.js";
+import { hashOf } from "../../core/util/hash.js";
 import type { Platform } from "../../engine/platform.js";
 import { AT_ONCE } from "./limits.js";
 import { blankTrace, evaluationsOf, listedTraces, nowOf, tracesOf } from "./rows.js";
 import { latestScores, sessionRowOf } from "./session-row.js";
 import { untilSettled } from "./settle.js";
+
+/** A long session that goes on is not read whole again for each of its turns. */
+const INDEX_DELAY_PER_TRACE = 100;
 
 /** Brings sessions in line with their traces and evaluations. */
 export async function refreshSessions(platform: Platform, ids: string[]): Promise<void> {
@@ -23,14 +35,21 @@ async function mend(platform: Platform, id: string): Promise<boolean> {
   if (await mendTraces(catalog, traces, evaluations)) return true;
 
   const wanted = sessionRowOf(id, traces, evaluations);
+  const [terms] = await catalog.get(SESSION_TERMS, [id]);
   if (!wanted) {
+    if (terms) await catalog.delete(SESSION_TERMS, [id]);
     if (stored) await catalog.delete(SESSIONS, [id]);
-    return stored !== undefined;
+    return (stored ?? terms) !== undefined;
   }
   const row = { ...wanted, receivedAt: stored?.digest === wanted.digest ? stored.receivedAt : nowOf(platform) };
-  if (isDeepStrictEqual(row, stored)) return false;
-  await catalog.put(SESSIONS, [row]);
-  return true;
+  const stamp = hashOf(JSON.stringify([row, traces, evaluations]));
+  const [isSame, isStamped] = [isDeepStrictEqual(row, stored), terms?.stamp === stamp];
+  if (!isSame) await catalog.put(SESSIONS, [row]);
+  if (!isStamped) {
+    const delay = (traces.length - 1) * INDEX_DELAY_PER_TRACE;
+    await catalog.put(SESSION_TERMS, [waitingTerms(row, stamp, platform.clock.now(), delay)]);
+  }
+  return !isSame || !isStamped;
 }
 
 /** An evaluation whose traces have all left goes after them. */
@@ -57,15 +76,18 @@ async function mendTraces(catalog: Catalog, traces: TraceRow[], evaluations: Eva
   let isChanged = false;
   for (const row of traces) {
     const own = ofTrace.get(row.id) ?? [];
-    const scores = latestScores(own.filter(({ scope }) => scope === "trace"));
+    const ofItself = own.filter(({ scope }) => scope === "trace");
+    const [scores, knownFailure] = [latestScores(ofItself), ofItself.find((each) => each.knownFailure)?.knownFailure];
     if (row.origin === "run" && own.length === 0) {
       await catalog.update(TRACES, row.id, (current) =>
         current?.origin === "run" && current.state === "listed"
           ? blankTrace(row.id, { origin: "run" }, row.receivedAt)
           : undefined,
       );
-    } else if (!isDeepStrictEqual(scores, row.scores)) {
-      await catalog.update(TRACES, row.id, (current) => (current?.sessionId ? { ...current, scores } : undefined));
+    } else if (!isDeepStrictEqual(scores, row.scores) || knownFailure !== row.knownFailure) {
+      await catalog.update(TRACES, row.id, (current) =>
+        current?.sessionId ? { ...current, scores, knownFailure } : undefined,
+      );
     } else continue;
     isChanged = true;
   }

@@ -53,6 +53,7 @@ export function sessionRowOf(
     toolErrors: sum("toolErrors") ?? 0,
     preview: traces.find(({ preview }) => preview)?.preview ?? "",
     scores: latestScores(evaluations.filter(isWhole)),
+    ...(evaluations.some((each) => each.knownFailure && isWhole(each)) && { knownFailure: true }),
     problem: all.length > STORE_LIMITS.tracesPerSession ? TOO_MANY_TRACES : null,
     traceIds: traces.map((row) => row.id),
     digest: storeId(...traces.map((row) => `${row.id} ${row.joinedParts}`)),

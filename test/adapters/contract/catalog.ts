@@ -14,6 +14,20 @@ const aTable = () => ({
   ],
 });
 
+const aSearchedTable = () => ({
+  ...aTable(),
+  schema: z.object({ id: z.string(), terms: z.array(z.string()), at: z.number() }),
+  fieldsOf: ({ at }) => ({ at }),
+  indexes: [{ equal: [], order: "at", descending: true }],
+  searched: { termsOf: ({ terms }) => terms.join(" "), order: "at" },
+});
+
+async function searchAll(catalog, table, query, limit: number) {
+  const pages = [await catalog.search(table, query, { limit })];
+  while (pages.at(-1).next) pages.push(await catalog.search(table, query, { limit, after: pages.at(-1).next }));
+  return pages;
+}
+
 export function catalogContract(adapters) {
   test("rows are found by any text as their key, replaced and deleted", async () => {
     const [{ catalog }, table] = [adapters(), aTable()];
@@ -66,6 +80,58 @@ export function catalogContract(adapters) {
       ],
     });
     expect(most).toBeGreaterThan(4);
+  });
+
+  test("a search gives each row that has a term of every list once and in order, as rows are replaced and deleted", async () => {
+    const { catalog } = adapters();
+    const terms = fc.subarray(["a1", "b", "and", "0"]);
+    const row = fc.record({ id: fc.nat(11).map(String), terms, at: fc.nat(4) });
+    const rows = fc.array(row, { maxLength: 25, size: "max" });
+    let most = 0;
+    const lists = fc.array(terms, { minLength: 1, maxLength: 3 });
+    const property = fc.asyncProperty(rows, rows, lists, async (earlier, later, wanted) => {
+      const table = aSearchedTable();
+      await catalog.put(table, earlier);
+      await catalog.delete(table, ["0", "1"]);
+      await catalog.put(table, later);
+      await catalog.purge();
+      const stored = new Map([...earlier.filter(({ id }) => Number(id) > 1), ...later].map((each) => [each.id, each]));
+      const matching = [...stored.values()].filter(
+        ({ terms, at }) => at >= 1 && wanted.every((choices) => choices.some((term) => terms.includes(term))),
+      );
+      const pages = await searchAll(catalog, table, { terms: wanted, from: 1 }, 2);
+      const found = pages.flatMap((page) => page.rows);
+      expect(found.map(({ at }) => at)).toEqual(
+        matching
+          .map(({ at }) => at)
+          .sort()
+          .reverse(),
+      );
+      expect(new Set(found)).toEqual(new Set(matching));
+      expect(pages[0].total).toBe(matching.length);
+      most = Math.max(most, matching.length);
+    });
+    await fc.assert(property, { seed: 19, numRuns: 20 });
+    expect(most).toBeGreaterThan(4);
+  });
+
+  test("a search that stops short says how far it came, and goes on from there", async () => {
+    const [{ catalog }, table] = [adapters(), aSearchedTable()];
+    const rows = Array.from({ length: 520 }, (_, at) => ({
+      id: `${at}`,
+      at,
+      terms: at === 3 ? ["all", "rare"] : ["all"],
+    }));
+    await catalog.put(table, rows);
+    const many = [...Array.from({ length: 40 }, (_, index) => `x${index}`), "rare"];
+    for (const terms of [[["all"], ["rare"]], [many]]) {
+      const pages = await searchAll(catalog, table, { terms }, 5);
+      expect(pages.flatMap((page) => page.rows)).toEqual([rows[3]]);
+      for (const page of pages.slice(0, -1))
+        expect(page).toMatchObject({ total: null, searchedTo: expect.any(Number) });
+      expect(pages.at(-1).searchedTo).toBeNull();
+    }
+    expect(await searchAll(catalog, table, { terms: [["rare"], ["all"]] }, 5)).toMatchObject([{ total: 1 }]);
   });
 
   test("a query with no index, and a made-up cursor, are refused", async () => {

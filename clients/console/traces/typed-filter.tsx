@@ -1,0 +1,45 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { QueryFields } from "../../../shared/ui/routes.js";
+import { refine } from "../shell/address.js";
+
+/** Another filter starts at its first page. */
+export function narrow(parameters: QueryFields): void {
+  refine({ ...parameters, cursor: undefined });
+}
+
+interface Props {
+  name: string;
+  label: string;
+  placeholder: string;
+  value: string | undefined;
+  /** How many characters the API takes. */
+  most?: number;
+}
+
+/** It applies on Enter or on leaving it, since half a word, id or date matches nothing. */
+export function TypedFilter({ name, label, placeholder, value = "", most = 1024 }: Props): JSX.Element {
+  const [draft, setDraft] = useState<string>();
+  function apply(text: string): void {
+    if (text.trim() !== value) narrow({ [name]: text.trim() });
+    setDraft(undefined);
+  }
+  return (
+    <input
+      type="search"
+      name={name}
+      maxLength={most}
+      aria-label={label}
+      placeholder={placeholder}
+      value={draft ?? value}
+      onInput={({ currentTarget: { value } }) => (value ? setDraft(value) : apply(value))}
+      onBlur={({ currentTarget }) => apply(currentTarget.value)}
+      onKeyDown={(event) => {
+        if (event.key !== "Enter") return;
+        // The list can stand inside a form, which Enter would send.
+        event.preventDefault();
+        apply(event.currentTarget.value);
+      }}
+    />
+  );
+}
