@@ -18,6 +18,8 @@ export const caseRowSchema = z.object({
   diagnosis: diagnosisSchema.pick({ summary: true, blame: true, clusterId: true }).nullable().default(null),
   /** The clusters of its mistakes, root cause first, each once. */
   clusterIds: z.array(z.string()),
+  /** Its conversation was deleted, and only its scores are left. */
+  deleted: z.literal(true).optional(),
 });
 
 export type CaseRow = z.infer<typeof caseRowSchema>;

@@ -8,7 +8,7 @@ import { isComplete, readSummary } from "../../engine/files/summary.js";
 import type { Platform } from "../../engine/platform.js";
 
 export const IN_LATER_TRACES =
-  "The session's later traces may repeat this one's messages in their model inputs. Delete the session to remove those.";
+  "Where the session's later traces repeated its messages, those are now marked as deleted. A retelling in other words stays, as does a repeat in a file that a trace refers to, or in a trace that arrives from now on. Delete the session to be sure.";
 
 export const IN_RUNS =
   "The runs keep its id, scores and loss patterns, so that their totals still add up. The files that a run was given, and any copy that was downloaded, exported or written out, are not changed.";

@@ -16,7 +16,9 @@ export function reportEraser(ids: Set<string>, redaction: Redaction): (line: str
     if (element === INDEX_ELEMENT) {
       const index = data as ReportIndex;
       const rows = index.rows.map((row) =>
-        ids.has(row.id) ? { ...row, preview: "", diagnosis: row.diagnosis && { ...row.diagnosis, summary: "" } } : row,
+        ids.has(row.id)
+          ? { ...row, deleted: true, preview: "", diagnosis: row.diagnosis && { ...row.diagnosis, summary: "" } }
+          : row,
       );
       const clusters = index.clusters.map((cluster) => redaction.cluster(cluster));
       return { ...index, rows, clusters, summary: redaction.summary(index.summary) };

@@ -12,6 +12,7 @@ import { FORMAT_VERSION } from "../../core/model/format.js";
 import type { Deletion } from "../../core/model/stored.js";
 import { UsageError } from "../../core/util/errors.js";
 import type { Platform } from "../../engine/platform.js";
+import { eraseFromHistories } from "../erase/histories.js";
 import { atSources, IN_LATER_TRACES, IN_RUNS, inRun } from "../erase/remains.js";
 import { eraseFromRun } from "../erase/runs.js";
 import { conversationKey, traceFolder } from "./layout.js";
@@ -41,6 +42,7 @@ export async function deleteTrace(platform: Platform, id: string): Promise<Delet
   }
   // A later turn was judged with this one as its context.
   const later = session.filter(({ place }) => place > trace.place);
+  if (trace.parts.length > 0) await eraseFromHistories(platform, trace, session);
   const deletion = await deleteTraces(platform, trace.sessionId, [trace], [trace, ...later]);
   return later.length > 0 ? { ...deletion, remains: [IN_LATER_TRACES, ...deletion.remains] } : deletion;
 }

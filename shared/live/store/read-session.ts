@@ -10,6 +10,7 @@ import { LIMITS, OVER_LIMIT } from "../../ingest/telemetry/limits.js";
 import type { Session } from "../../ingest/telemetry/sessions/session.js";
 import { addSize, isOver } from "../../ingest/telemetry/size.js";
 import type { Trace } from "../../ingest/telemetry/traces/trace.js";
+import { withDeletedTurns } from "../erase/histories.js";
 import { sessionFromRuns } from "./from-runs.js";
 import { joinStored, openUploads } from "./join-stored.js";
 import { AT_ONCE, STORE_LIMITS, TOO_MANY_TRACES } from "./limits.js";
@@ -59,5 +60,5 @@ async function fromSignals(platform: Platform, rows: TraceRow[]): Promise<Sessio
     if (isOver({ length: length / 2, values: values / 2 }, LIMITS.sessionSize)) return OVER_LIMIT.sessionSize;
     traces.push(joined.trace);
   }
-  return buildSession(traces)[0];
+  return buildSession(traces).map(withDeletedTurns)[0];
 }

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { CaseRow } from "../../core/model/report.js";
 import { AT_FAULT } from "../../core/wording/causes.js";
 import type { ClusterInfo } from "../clusters/grouping.js";
-import { OutcomeBadge } from "../components/badge.js";
+import { Badge, OutcomeBadge } from "../components/badge.js";
 import { Link } from "../components/link.js";
 import { Sentence } from "../components/sentence.js";
 import { type Column, Table } from "../components/table.js";
@@ -26,7 +26,7 @@ export function CaseTable({ rows, metrics, shownMetric, clusters, cluster }: Pro
     {
       title: "Case",
       kind: "main",
-      cell: ({ id, agent, agentVersion, preview, diagnosis, clusterIds }) => (
+      cell: ({ id, agent, agentVersion, preview, diagnosis, clusterIds, deleted }) => (
         <>
           <Link to={{ view: "case", id, cluster }} class="case-link">
             <bdi class="mono">{id}</bdi>
@@ -36,9 +36,9 @@ export function CaseTable({ rows, metrics, shownMetric, clusters, cluster }: Pro
             <bdi>{agent}</bdi> <bdi>{agentVersion}</bdi>
           </span>
           <p class="one-line" dir="auto">
-            {preview}
+            {deleted ? <span class="muted">This conversation was deleted.</span> : preview}
           </p>
-          {diagnosis ? (
+          {diagnosis?.summary ? (
             <Why diagnosis={diagnosis} cluster={cluster} />
           ) : (
             <Mistakes ids={clusterIds} clusters={clusters} />
@@ -46,7 +46,11 @@ export function CaseTable({ rows, metrics, shownMetric, clusters, cluster }: Pro
         </>
       ),
     },
-    { title: "Outcome", kind: "text", cell: (row) => <OutcomeBadge outcome={caseOutcome(row, metrics)} /> },
+    {
+      title: "Outcome",
+      kind: "text",
+      cell: (row) => (row.deleted ? <Badge>Deleted</Badge> : <OutcomeBadge outcome={caseOutcome(row, metrics)} />),
+    },
     ...chosenMetrics(metrics, shownMetric).map((metric) => ({
       title: metric.title,
       cell: ({ scores }: CaseRow) => <ScoreLabel score={scores[metric.name]} metric={metric} />,
@@ -64,7 +68,7 @@ function Why({ diagnosis, cluster }: { diagnosis: NonNullable<CaseRow["diagnosis
         {blame !== "unknown" && ` (${AT_FAULT[blame]})`}:
       </span>{" "}
       <bdi>
-        <Sentence text={summary || "This conversation was deleted."} />
+        <Sentence text={summary} />
       </bdi>
     </p>
   );

@@ -40,7 +40,7 @@ export function CaseView({ case: subject, result, focus, metrics, clusters, scor
   );
   return (
     <>
-      {diagnosis && <DiagnosisNotice diagnosis={diagnosis} clusters={clusters} step={toStep} />}
+      {diagnosis && !subject.deleted && <DiagnosisNotice diagnosis={diagnosis} clusters={clusters} step={toStep} />}
       <div class="case-view">
         <div class="findings stack" ref={findings}>
           {result.losses.length > 0 && (
@@ -55,7 +55,7 @@ export function CaseView({ case: subject, result, focus, metrics, clusters, scor
                 caseId={subject.id}
                 metric={metric}
                 score={result.scores[metric.name]}
-                actions={scoreActions?.(metric)}
+                actions={!subject.deleted && scoreActions?.(metric)}
               />
             ))}
           </Panel>

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Case } from "../../core/model/case.js";
 import type { CaseRow } from "../../core/model/report.js";
-import { OutcomeBadge } from "../components/badge.js";
+import { Badge, OutcomeBadge } from "../components/badge.js";
 import { Facts } from "../components/facts.js";
 import { Link } from "../components/link.js";
 import { Sentence } from "../components/sentence.js";
@@ -38,6 +38,7 @@ export function CaseHeader({ report, route, subject, result }: Props): JSX.Eleme
           <bdi>{subject.id}</bdi>
         </h1>
         <OutcomeBadge outcome={caseOutcome(result, report.metrics)} />
+        {subject.deleted && <Badge>Deleted</Badge>}
       </div>
       <Facts facts={[["Agent", subject.agent], ["Version", subject.agentVersion], ...more]} />
     </header>

@@ -5,7 +5,9 @@ import { chat, lendingChats, says, system, user } from "../../support/chats.js";
 import { startJudgeServer } from "../../support/judge-server.js";
 import { answerTo, fail } from "../../support/scripted-judge.js";
 import { otlpFile } from "../../support/telemetry/otlp.js";
+import { PRODUCERS } from "../../support/telemetry/producers.js";
 import { jsonl } from "../../support/telemetry/read-all.js";
+import { play } from "../../support/telemetry/script.js";
 import { talk, testStore, traceIdsOf } from "./setup.js";
 
 const SECRET = "Wilhelmina-Quill";
@@ -116,6 +118,34 @@ test("a deleted trace takes the cases that quoted it along, and the answer names
   expect((await remove(store, `/traces/${third}`)).body.remains).toEqual([]);
   expect([await store.sessions(), store.filesWith(SECRET)]).toMatchObject([[{ turns: 1 }], []]);
 });
+
+test.each(Object.keys(PRODUCERS))(
+  "a middle trace of %s is gone from the later traces too, and they stay whole",
+  async (name) => {
+    const store = testStore();
+    const call = { name: "find", args: { title: `By ${SECRET}` }, result: { holder: SECRET, role: "user" } };
+    const turns = [
+      { user: "one", steps: [{ text: "Fine." }] },
+      {
+        user: `I am ${SECRET}`,
+        steps: [{ calls: [call] }, { text: `Hello "${SECRET}",\nyou have it.` }, { text: "Emma" }],
+      },
+      { user: "three", steps: [{ calls: [{ name: "find", args: { title: "Emma" } }] }, { text: "Fine." }] },
+    ];
+    const records = play({ id: "private", turns }, PRODUCERS[name]);
+    await store.send(records);
+    const [{ id }] = await store.sessions(`search=${SECRET}`);
+    const ownOf = ({ case: { messages } }, turn) =>
+      messages.filter((each) => each.turn === turn).map(({ parts }) => parts);
+    const before = await store.session(id);
+    await remove(store, `/traces/${traceIdsOf(records)[1]}`);
+    const after = await store.session(id);
+    expect([store.filesWith(SECRET), await store.sessions(`search=${SECRET}`)]).toEqual([[], []]);
+    expect([ownOf(after, 0), ownOf(after, 2)]).toEqual([ownOf(before, 0), ownOf(before, 2)]);
+    expect(ownOf(after, 1)[0]).toEqual([{ type: "text", content: "[deleted]" }]);
+    expect(after.case.gaps).toContainEqual({ kind: "missing_content", turn: 1, detail: "Its messages were deleted." });
+  },
+);
 
 test("one turn of a conversation that came whole cannot go alone", async () => {
   const store = testStore();
