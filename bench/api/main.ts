@@ -103,3 +103,5 @@ await withServer(async (get) => {
 });
 
 if (flags.keep === undefined) await rm(folder, { recursive: true });
+
+await import("../large-run/main.js");

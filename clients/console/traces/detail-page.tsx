@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Scope } from "../../../shared/core/model/case.js";
+import type { Rating } from "../../../shared/core/model/feedback.js";
 import { projectNamed } from "../../../shared/core/model/sources.js";
 import type { Deletion, Origin } from "../../../shared/core/model/stored.js";
 import { Facts } from "../../../shared/ui/components/facts.js";
@@ -8,6 +9,7 @@ import { Notice } from "../../../shared/ui/components/notice.js";
 import { formatTime } from "../../../shared/ui/format-time.js";
 import { LinkButton } from "../components/button.js";
 import { Tabs } from "../components/tabs.js";
+import { Ratings } from "../monitors/ratings.js";
 import { href, replaceAddress, useAddress } from "../shell/address.js";
 import { ForOperators } from "../shell/caller.js";
 import { links } from "../shell/links.js";
@@ -53,7 +55,7 @@ function StoredPage({ scope, id, onDeleted }: Props & { onDeleted(deletion: Dele
   const { path, query } = useAddress();
   const crumbs: [string, string][] = [["Traces", links.traces({ scope })]];
   const { value, View } = TABS.find((tab) => tab.value === query.tab) ?? TABS[0];
-  const page = (detail: Detail): JSX.Element => {
+  const page = (detail: Detail, ratings: Rating[]): JSX.Element => {
     const { row } = detail;
     const actions = (
       <>
@@ -81,6 +83,7 @@ function StoredPage({ scope, id, onDeleted }: Props & { onDeleted(deletion: Dele
             <p dir="auto">{row.problem.remedy}</p>
           </Notice>
         )}
+        <Ratings ratings={ratings} />
         <Tabs label="View" options={TABS} value={value} onChange={(tab) => replaceAddress(href(path, { tab }))} />
         <View detail={detail} />
       </Page>
@@ -88,7 +91,7 @@ function StoredPage({ scope, id, onDeleted }: Props & { onDeleted(deletion: Dele
   };
   return (
     <Pending title={SCOPE_TITLES[scope]} crumbs={crumbs} query={useDetail(scope, id)}>
-      {(data) => page(detailOf(data))}
+      {(data) => page(detailOf(data), "ratings" in data ? data.ratings : [])}
     </Pending>
   );
 }
@@ -104,6 +107,9 @@ function factsOf({ row, subject }: Detail): [string, string | null][] {
     ["Conversation", conversationId === caseId ? null : conversationId],
     ["Source", describeOrigin(origin, project)],
     ["Project", project],
-    ...Object.entries(subject?.attributes ?? {}).map(([name, value]): [string, string] => [name, String(value)]),
+    ...Object.entries(subject?.attributes ?? {})
+      // A session's ratings have a place of their own.
+      .filter(([name]) => !("feedback" in row && row.feedback && name in row.feedback))
+      .map(([name, value]): [string, string] => [name, String(value)]),
   ];
 }

@@ -2,13 +2,14 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Scope } from "../../../shared/core/model/case.js";
 import { Panel } from "../../../shared/ui/components/panel.js";
-import { api, call } from "../api/client.js";
+import { api } from "../api/client.js";
 import { useAction, useGet } from "../api/hooks.js";
 import { Form } from "../components/form.js";
 import { Loaded } from "../components/loaded.js";
 import { MetricPicker } from "../components/metric-picker.js";
 import { EstimateView } from "../new-evaluation/estimate-view.js";
 import { useEstimate } from "../new-evaluation/use-estimate.js";
+import { useStartRun } from "../new-evaluation/use-start-run.js";
 import type { Stored } from "./figures.js";
 
 interface Props {
@@ -31,7 +32,8 @@ function Choices({ scope, row, aside, onStarted, defaults }: Props & { defaults:
   const [metrics, setMetrics] = useState(defaults);
   const json = { scope, metrics, source: { stored: { ids: [row.id] } } };
   const { estimate, isStale } = useEstimate(json, { enabled: metrics.length > 0 });
-  const start = useAction(() => call(api.runs.$post, { json }).then(({ id }) => onStarted(id)));
+  const startRun = useStartRun();
+  const start = useAction(() => startRun(json).then(({ id }) => onStarted(id)));
   return (
     <Form action={start} submit="Evaluate" unavailable={metrics.length === 0 || isStale} aside={aside}>
       <Panel title={`Evaluate this ${scope}`} class="evaluate">

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client.js";
 import { useAction } from "../api/hooks.js";
+import { throughDay } from "../api/through-day.js";
 import { FormDialog } from "../components/dialog.js";
 import { SelectField, TextField } from "../components/fields.js";
 import { Segmented } from "../components/tabs.js";
@@ -21,7 +22,9 @@ export function ImportDialog({ onClose }: { onClose(): void }): JSX.Element {
   const [until, setUntil] = useState("");
   const [ids, setIds] = useState("");
   const which =
-    way === "id" ? { ids: ids.split(/[\s,;]+/).filter(Boolean) } : { since, until: until.trim() || undefined };
+    way === "id"
+      ? { ids: ids.split(/[\s,;]+/).filter(Boolean) }
+      : { since, until: throughDay(until.trim()) || undefined };
   const start = useAction(() => call(api.imports.$post, { json: { project, ...which } }));
   return (
     <FormDialog title="Import from a project" action={start} submit="Import" onClose={onClose}>

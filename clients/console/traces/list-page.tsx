@@ -14,7 +14,7 @@ import { StoredList, useStoredList } from "./stored-list.js";
 import { UploadDialog } from "./upload-dialog.js";
 
 export function ListPage(): JSX.Element {
-  const { add } = useAddress().query;
+  const { add, until } = useAddress().query;
   const { scope, filter, all } = useStoredList();
   const [ids, setIds] = useState<ReadonlySet<string>>(new Set());
   const { traceProjects } = useCaller();
@@ -39,7 +39,7 @@ export function ListPage(): JSX.Element {
         <LinkButton
           kind="primary"
           icon="plus"
-          href={links.newEvaluation({ scope, ...filter, ticked: (ids.size > 0 ? [...ids] : shown)?.join() })}
+          href={links.newEvaluation({ scope, ...filter, until, ticked: (ids.size > 0 ? [...ids] : shown)?.join() })}
         >
           {ids.size > 0 ? `Evaluate ${formatCount(ids.size)} ticked` : unticked}
         </LinkButton>

@@ -11,27 +11,16 @@ import { narrow, TypedFilter } from "./typed-filter.js";
 const OUTCOME_OPTIONS = OUTCOMES.map((value) => ({ value, label: OUTCOME_LABELS[value] }));
 const UNEVALUATED = { value: NOT_EVALUATED, label: "Not evaluated" };
 
-/** What only a whole session is found by. */
+/** The second row of filters, which only sessions have. */
 export function SearchFilters({ filter }: { filter: SessionFilter }): JSX.Element {
-  const { search, user, attribute, metric, outcome, cluster } = filter;
+  const { id, user, attribute, metric, outcome, cluster } = filter;
   const listed = useGet(api.metrics, {}).data?.items ?? [];
   const metrics = listed.map(({ name, title }) => ({ value: name, label: title }));
   return (
     <div class="filters search-filters">
-      <TypedFilter
-        name="search"
-        label="Words"
-        placeholder="Search the conversations' words"
-        value={search}
-        most={500}
-      />
+      <TypedFilter name="id" label="Id" placeholder="Session or trace id" value={id} />
       <TypedFilter name="user" label="User" placeholder="User id" value={user} />
-      <TypedFilter
-        name="attribute"
-        label="Attribute"
-        placeholder="Attribute, as plan=pro"
-        value={attribute?.toString()}
-      />
+      <TypedFilter name="attribute" label="Attribute" placeholder="attribute=value" value={attribute?.toString()} />
       <Select
         label="Outcome"
         all="Any outcome"

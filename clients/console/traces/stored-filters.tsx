@@ -76,7 +76,17 @@ export function StoredFilters({ scope, filter, onScope }: Props): JSX.Element {
             <TypedFilter name="until" label="Until" placeholder="now" value={until} />
           </div>
         )}
-        <TypedFilter name="id" label="Id" placeholder="Find by a whole session or trace id" value={id} />
+        {scope === "session" ? (
+          <TypedFilter
+            name="search"
+            label="Words"
+            placeholder="Search the conversations' words"
+            value={filter.search}
+            most={500}
+          />
+        ) : (
+          <TypedFilter name="id" label="Id" placeholder="Find by a whole session or trace id" value={id} />
+        )}
       </div>
       {scope === "session" && <SearchFilters filter={filter} />}
     </search>

@@ -7,6 +7,7 @@ import { countOf } from "../../../shared/core/wording/figures.js";
 import { api, RequestError } from "../api/client.js";
 import { type Query, useGet } from "../api/hooks.js";
 import { useRefresh } from "../api/refresh.js";
+import { throughDay } from "../api/through-day.js";
 import { Button } from "../components/button.js";
 import { PagedTable } from "../components/data-table.js";
 import { EmptyState } from "../components/empty-state.js";
@@ -48,7 +49,7 @@ export function useStoredList(limit?: number): Listed {
   const { query } = useAddress();
   const { scope: wanted, agent, agentVersion, since, until, id, cursor, live } = query;
   const scope = wanted === "trace" ? wanted : "session";
-  const common = { agent, agentVersion, since, until, id };
+  const common = { agent, agentVersion, since, until: throughDay(until), id };
   const searched = scope === "session" ? SEARCH_FIELDS.map((field) => [field, query[field]?.trim() || undefined]) : [];
   const filter: Listed["filter"] = { ...common, ...Object.fromEntries(searched) };
   const every = useRefresh();

@@ -27,7 +27,6 @@ export function TypedFilter({ name, label, placeholder, value = "", most = 1024 
   return (
     <input
       type="search"
-      name={name}
       maxLength={most}
       aria-label={label}
       placeholder={placeholder}

@@ -9,7 +9,7 @@ import { refine } from "../shell/address.js";
 export function UnsearchedNotice({ unsearched, next }: { unsearched: Unsearched; next: string | null }): JSX.Element {
   const { before, waiting, inPart } = unsearched;
   return (
-    <Notice tone="warn" title="Only part of the sessions was searched">
+    <Notice tone="warn" title="Not everything was searched">
       {before && next && (
         <p class="chips">
           This deployment searches a stretch at a time, and has come back to {formatTime(before)}.

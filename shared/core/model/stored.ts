@@ -1,6 +1,8 @@
 /** Stored sessions and traces, as the API gives them. */
+
 import { z } from "zod";
 import { caseSchema, scopeSchema, toolSchema } from "./case.js";
+import { ratingSchema } from "./feedback.js";
 import { messageSchema, partSchema } from "./message.js";
 import { problemSchema } from "./rejection.js";
 import { caseResultSchema, scoreSchema } from "./result.js";
@@ -101,6 +103,8 @@ export const sessionDetailSchema = z.object({
   /** Null if the session has a `problem`. */
   case: caseSchema.nullable(),
   traces: z.array(storedTraceSchema),
+  /** The latest of each name. */
+  ratings: z.array(ratingSchema),
   /** Of either scope, newest first. */
   evaluations: z.array(evaluationSchema),
 });

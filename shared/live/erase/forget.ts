@@ -6,6 +6,7 @@ import { hasResults } from "../../engine/files/result-files.js";
 import type { Platform } from "../../engine/platform.js";
 import { cancelRun } from "../../engine/runs/cancel-run.js";
 import { discardSimulation, isBeingPlayed } from "../../experiments/simulate/stored.js";
+import { forgetRatings } from "../store/ratings/erase.js";
 import { clearRun, refreshHistory } from "./clear-run.js";
 import { deleteRun } from "./delete-run.js";
 import { deleteNoted, noteStored } from "./delete-stored.js";
@@ -16,6 +17,8 @@ import type { Subject } from "./subject.js";
 
 export interface Forgotten {
   traces: number;
+  /** Those that name the user or the conversation. The others of a session go with it too. */
+  ratings: number;
   /** Simulations that were cut short before they became runs. Each goes whole. */
   simulations: number;
   runs: {
@@ -41,8 +44,10 @@ export async function forget(platform: Platform, subject: Subject, options: Eras
   const simulations = content.simulations.filter(({ head }) => !busy.has(head.runId));
   for (const run of content.runs) if (await isBusy(platform, run, options)) busy.set(run.id, run);
   const holding = content.holding.filter(({ run }) => !busy.has(run.id));
+  const ratings = await forgetRatings(platform, subject, options.dryRun);
   const told = (): Forgotten => ({
     traces: content.traces,
+    ratings,
     simulations: simulations.length,
     runs: holding.map(describe),
     busy: [...busy.values()].map(({ id, name }) => ({ id, name })),

@@ -6,6 +6,7 @@ import type { Platform } from "../../engine/platform.js";
 import { cancelRun } from "../../engine/runs/cancel-run.js";
 import { allRuns } from "../../engine/runs/find-run.js";
 import { discardSimulation, isBeingPlayed, unfinishedSimulations } from "../../experiments/simulate/stored.js";
+import { pruneRatings } from "../store/ratings/erase.js";
 import { discardRun } from "./delete-run.js";
 import { type EraseOptions, isBusy } from "./is-busy.js";
 
@@ -23,7 +24,7 @@ export async function prune(
   before: string,
   options: EraseOptions & { labelled?: boolean },
 ): Promise<Pruned> {
-  const { state, catalog, answers } = platform;
+  const { state, catalog } = platform;
   const runs = await allRuns(state);
   const [doomed, kept]: [Set<Run>, Pruned["kept"]] = [new Set(), []];
   for (const run of runs.filter(({ createdAt }) => createdAt < before)) {
@@ -38,8 +39,13 @@ export async function prune(
   for (const each of await unfinishedSimulations(platform)) {
     if (each.head.createdAt < before && !isBeingPlayed(platform, each.head)) await discardSimulation(platform, each);
   }
-  if (doomed.size === 0) return pruned;
+  if (doomed.size > 0) await discardRuns(platform, runs, doomed);
+  if ((await pruneRatings(catalog, before)) + doomed.size > 0) await catalog.purge({ rebuild: true });
+  return pruned;
+}
 
+async function discardRuns(platform: Platform, runs: Run[], doomed: Set<Run>): Promise<void> {
+  const { state, catalog, answers } = platform;
   // A later run over the same cases has the old run's answers for its verdicts.
   const spared = await answersUsedBy(
     platform,
@@ -52,8 +58,6 @@ export async function prune(
     await forgetRunInHistory(catalog, run.id);
     await discardRun(platform, await cancelRun(state, run), spared);
   }
-  await catalog.purge({ rebuild: true });
-  return pruned;
 }
 
 function listed({ id, name, createdAt }: Run): Listed {

@@ -17,6 +17,7 @@ import { atSources, IN_LATER_TRACES, IN_RUNS, inRun } from "../erase/remains.js"
 import { eraseFromRun } from "../erase/runs.js";
 import { conversationKey, traceFolder } from "./layout.js";
 import { AT_ONCE } from "./limits.js";
+import { eraseRatingsOf } from "./ratings/erase.js";
 import { refreshSessions } from "./refresh.js";
 import { blankTrace, evaluationsOf, listedTraces, nowOf, sessionIdsOf, tracesOf } from "./rows.js";
 
@@ -56,7 +57,9 @@ export async function deleteUnplacedTraces(platform: Platform, ids: string[]): P
 /** Forgets a session in the store alone, as when it has expired. Runs keep it, and it may be received again. */
 export async function dropSession(platform: Platform, id: string): Promise<void> {
   const { catalog, blobs } = platform;
-  const traceIds = (await allTracesOf(platform, id)).map((row) => row.id);
+  const traces = await allTracesOf(platform, id);
+  await eraseRatingsOf(platform, traces);
+  const traceIds = traces.map((row) => row.id);
   await pMap(traceIds, (traceId) => blobs.deleteFolder(traceFolder(traceId)), { concurrency: AT_ONCE });
   await blobs.delete([conversationKey(id)]);
   await catalog.delete(EVALUATIONS, (await evaluationsOf(catalog, id)).map(EVALUATIONS.keyOf));
@@ -85,6 +88,7 @@ async function deleteTraces(
     ERASURES,
     evaluations.map(({ runId, caseId }) => ({ formatVersion: FORMAT_VERSION, runId, caseId })),
   );
+  await eraseRatingsOf(platform, traces);
   if (sessionId) await blobs.delete([conversationKey(sessionId)]);
   const remove = async ({ id, origin }: TraceRow): Promise<void> => {
     await blobs.deleteFolder(traceFolder(id));

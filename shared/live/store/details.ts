@@ -23,6 +23,7 @@ import { timelineOf } from "../../ingest/telemetry/traces/timeline.js";
 import { readEvaluation } from "./from-runs.js";
 import { joinStored, openUploads } from "./join-stored.js";
 import { AT_ONCE, STORE_LIMITS } from "./limits.js";
+import { shownRatings } from "./ratings/read.js";
 import { readSession } from "./read-session.js";
 import { evaluationsOf, listedTraces, tracesOf } from "./rows.js";
 
@@ -36,6 +37,7 @@ export async function readSessionDetail(platform: Platform, id: string): Promise
     session: storedSessionSchema.parse("reason" in read ? { ...row, problem: read } : row),
     case: "reason" in read ? null : read.session,
     traces: traces.map((trace) => storedTraceSchema.parse(trace)),
+    ratings: await shownRatings(platform, traces, "reason" in read ? null : read.session),
     evaluations: await withResults(platform, await evaluationsOf(catalog, id)),
   };
 }

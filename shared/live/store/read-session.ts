@@ -5,6 +5,7 @@ import { unlessGone } from "../../core/storage/gone.js";
 import type { Platform } from "../../engine/platform.js";
 import { maskSession } from "../../ingest/masking/mask-case.js";
 import { openMasker } from "../../ingest/masking/open-masker.js";
+import { withRatings } from "../../ingest/ratings/attach.js";
 import { buildSession } from "../../ingest/telemetry/build-sessions.js";
 import { LIMITS, OVER_LIMIT } from "../../ingest/telemetry/limits.js";
 import type { Session } from "../../ingest/telemetry/sessions/session.js";
@@ -14,6 +15,7 @@ import { withDeletedTurns } from "../erase/histories.js";
 import { sessionFromRuns } from "./from-runs.js";
 import { joinStored, openUploads } from "./join-stored.js";
 import { AT_ONCE, STORE_LIMITS, TOO_MANY_TRACES } from "./limits.js";
+import { ratingsOf } from "./ratings/read.js";
 import { evaluationsOf } from "./rows.js";
 import { readConversation } from "./store-conversations.js";
 import { traceIdsOf } from "./turns.js";
@@ -34,7 +36,8 @@ export async function readSession(
     traces.length > STORE_LIMITS.tracesPerSession ? TOO_MANY_TRACES : await unlessGone(contentOf(platform, id, traces));
   if (!stored || "reason" in stored) return stored ?? GONE;
   const masker = await openMasker(platform, platform.masking);
-  const read = masker ? maskSession(masker, stored) : stored;
+  const rated = withRatings(stored, await ratingsOf(platform, traces));
+  const read = masker ? maskSession(masker, rated) : rated;
   const session = { ...read.session, storedId: id };
   const turns =
     chosen && read.turns.filter((turn) => traceIdsOf(session, turn, id).some((own) => chosen.includes(own)));

@@ -13,6 +13,7 @@ import type { Catalog } from "../../core/ports.js";
 import { hashOf } from "../../core/util/hash.js";
 import type { Platform } from "../../engine/platform.js";
 import { AT_ONCE } from "./limits.js";
+import { attachRatings } from "./ratings/read.js";
 import { blankTrace, evaluationsOf, listedTraces, nowOf, tracesOf } from "./rows.js";
 import { latestScores, sessionRowOf } from "./session-row.js";
 import { untilSettled } from "./settle.js";
@@ -20,7 +21,7 @@ import { untilSettled } from "./settle.js";
 /** A long session that goes on is not read whole again for each of its turns. */
 const INDEX_DELAY_PER_TRACE = 100;
 
-/** Brings sessions in line with their traces and evaluations. */
+/** Brings sessions in line with their traces, evaluations and ratings. */
 export async function refreshSessions(platform: Platform, ids: string[]): Promise<void> {
   await pMap(new Set(ids), (id) => untilSettled(() => mend(platform, id)), { concurrency: AT_ONCE });
 }
@@ -41,7 +42,12 @@ async function mend(platform: Platform, id: string): Promise<boolean> {
     if (stored) await catalog.delete(SESSIONS, [id]);
     return (stored ?? terms) !== undefined;
   }
-  const row = { ...wanted, receivedAt: stored?.digest === wanted.digest ? stored.receivedAt : nowOf(platform) };
+  const rated = await attachRatings(platform, id, traces, stored);
+  const row = {
+    ...wanted,
+    ...rated,
+    receivedAt: stored?.digest === wanted.digest ? stored.receivedAt : nowOf(platform),
+  };
   const stamp = hashOf(JSON.stringify([row, traces, evaluations]));
   const [isSame, isStamped] = [isDeepStrictEqual(row, stored), terms?.stamp === stamp];
   if (!isSame) await catalog.put(SESSIONS, [row]);

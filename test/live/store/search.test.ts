@@ -172,6 +172,16 @@ test("a conversation that is uploaded again is found by its new attributes alone
   expect(await found(store, { attribute: "plan=free" })).toEqual([]);
 });
 
+test("a session is found by its latest rating", async () => {
+  const store = testStore();
+  await store.send(talk("rated", ["Hi"]));
+  for (const value of ["up", "down"]) {
+    await store.post("/feedback", { conversationId: "rated", name: "thumbs", value });
+    expect(await found(store, { attribute: `feedback.thumbs=${value}` })).toEqual(["rated"]);
+  }
+  expect(await found(store, { attribute: "feedback.thumbs=up" })).toEqual([]);
+});
+
 test("what a search cannot see is counted, and no evaluation starts from such a search", async () => {
   const store = testStore();
   await store.upload(
