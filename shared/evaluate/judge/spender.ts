@@ -95,6 +95,10 @@ export class Spender {
 }
 
 /** No run's id has a slash. */
-function dayLedger({ monitorId = "server" }: SharedCap, unit: Account["unit"], time: number): string {
+export function dayLedger(
+  { monitorId = "server" }: Pick<SharedCap, "monitorId">,
+  unit: Account["unit"],
+  time: number,
+): string {
   return `${new Date(time).toISOString().slice(0, 10)}/${monitorId}/${unit}`;
 }
