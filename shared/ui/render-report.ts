@@ -1,7 +1,7 @@
 import template from "#report-template";
 import type { Agent } from "../core/model/case.js";
 import type { CaseDetail } from "../core/model/report.js";
-import { toJson } from "../core/util/json.js";
+import { parseJson, toJson } from "../core/util/json.js";
 import { fileHead } from "./file-head.js";
 import { agentElement, detailElement, INDEX_ELEMENT, type ReportIndex } from "./report/embedded.js";
 
@@ -32,6 +32,12 @@ export function reportClosing(index: ReportIndex, agents: Agent[]): string {
 }
 
 /** With no "<" left in it, no text can end the element. */
-function dataElement(id: string, value: unknown): string {
+export function dataElement(id: string, value: unknown): string {
   return `<script type="application/json" id="${id}">${toJson(value).replaceAll("<", "\\u003c")}</script>`;
+}
+
+/** What the page parses on loading, if this line of a report holds it. */
+export function indexIn(line: string): ReportIndex | undefined {
+  if (!line.startsWith(`<script type="application/json" id="${INDEX_ELEMENT}">`)) return undefined;
+  return parseJson(line.slice(line.indexOf(">") + 1, line.lastIndexOf("<"))) as ReportIndex;
 }

@@ -2,14 +2,18 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { EXPORT_FORMATS, type ExportFormat } from "../../../shared/results/export/formats.js";
 import { addressOf, api } from "../api/client.js";
-import { Button, LinkButton } from "../components/button.js";
+import { Button } from "../components/button.js";
 import { Dialog } from "../components/dialog.js";
+import { DownloadButton } from "../components/download.js";
 import { SelectField } from "../components/fields.js";
 
 const SET = "A regression set: the inputs with their ids and rubrics, and never a failed answer as the expected one.";
 
 const FORMATS: Record<ExportFormat, { label: string; hint: string }> = {
-  scenarios: { label: "Scenarios", hint: "What each user wanted and knew, with the rubrics, for lossmap simulate." },
+  scenarios: {
+    label: "Scenarios",
+    hint: "What each user wanted and knew, with the rubrics, for a simulated user to play.",
+  },
   adk: { label: "ADK eval set", hint: SET },
   "google-dataset": { label: "Google's evaluation dataset", hint: SET },
   chat: { label: "Chat file", hint: SET },
@@ -42,14 +46,12 @@ export function ExportDialog({ runId, cluster, onClose }: Props): JSX.Element {
         />
         <div class="actions">
           <Button onClick={onClose}>Close</Button>
-          <LinkButton
+          <DownloadButton
             kind="primary"
-            icon="download"
             href={addressOf(api.runs[":run"].export, { param: { run: runId }, query: { format, cluster } })}
-            download
           >
             Download
-          </LinkButton>
+          </DownloadButton>
         </div>
       </div>
     </Dialog>

@@ -2,14 +2,12 @@ import { ReadableStream as Streams } from "node:stream/web";
 import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
-import type { Blobs } from "../../../shared/core/ports.js";
-import { RESULT_FILES, type ResultFile, resultKey } from "../../../shared/core/storage/layout.js";
-import type { ReportedRun } from "../../../shared/engine/files/result-files.js";
-import { readSummary, summaryJson } from "../../../shared/engine/files/summary.js";
+import { RESULT_FILES } from "../../../shared/core/storage/layout.js";
 import { inField } from "../../../shared/engine/runs/fields.js";
 import { exportRun } from "../../../shared/results/export/export-run.js";
 import { EXPORT_FORMATS } from "../../../shared/results/export/formats.js";
 import { router } from "../http/router.js";
+import { contentOf } from "./download-content.js";
 import { reportedRunNamed, runParams } from "./find.js";
 
 const MEDIA_TYPES: Record<(typeof RESULT_FILES)[number], string> = {
@@ -54,12 +52,7 @@ const exported = createRoute({
 export const downloadRoutes = router()
   .openapi(file, async (c) => {
     const { run: name, file } = c.req.valid("param");
-    return download(
-      c,
-      file,
-      MEDIA_TYPES[file],
-      contentOf(c.var.platform.blobs, await reportedRunNamed(c.var, name), file),
-    );
+    return download(c, file, MEDIA_TYPES[file], contentOf(c.var.platform, await reportedRunNamed(c.var, name), file));
   })
   .openapi(exported, async (c) => {
     const { format, cluster = [] } = c.req.valid("query");
@@ -71,11 +64,6 @@ export const downloadRoutes = router()
     );
     return download(c, made.fileName, made.mediaType, made.content);
   });
-
-async function* contentOf(blobs: Blobs, run: ReportedRun, file: ResultFile): AsyncGenerator<string | Buffer> {
-  if (file === "summary.json") yield summaryJson(await readSummary(blobs, run));
-  else yield* blobs.stream(resultKey(run.id, run.reported, file));
-}
 
 /** Nothing is opened until the body is read, which it never is for a HEAD request. */
 function download(c: Context, name: string, type: string, content: AsyncIterable<string | Buffer>): Response {

@@ -1,8 +1,10 @@
 import Papa from "papaparse";
 import { textOf } from "../../core/conversation/text.js";
+import type { Case } from "../../core/model/case.js";
+import type { Cluster } from "../../core/model/cluster.js";
 import { headOf } from "../../core/util/text.js";
-import { type EvaluatedCase, readClusters } from "../../engine/files/result-files.js";
-import { diagnosisIn, type Exporter, outcomeOf } from "./exporter.js";
+import { type Exporter, outcomeOf } from "./exporter.js";
+import { type Finding, findingsOf } from "./findings.js";
 
 /** Without it, Excel reads the file in the system's old encoding. */
 const BYTE_ORDER_MARK = "\ufeff";
@@ -40,6 +42,8 @@ const COLUMNS = [
   "diagnosis_step",
   "diagnosis_cluster_id",
   "diagnosis_cluster_title",
+  "cluster_status",
+  "cluster_ticket",
 ] as const;
 
 type Cell = string | number | null | undefined;
@@ -56,13 +60,15 @@ function linesOf(rows: Cell[][]): string {
   )}\r\n`;
 }
 
-/** A row for each metric, with that metric's first loss. */
-function rowsOf({ case: subject, result }: EvaluatedCase, titles: Map<string, string>): Cell[][] {
+/** Each with its first loss. */
+function rowsOf(subject: Case, findings: Finding[], clusters: Map<string, Cluster>): Cell[][] {
   const request = subject.messages.find(({ role, context }) => role === "user" && !context);
-  return Object.entries(result.scores).map(([metric, score]) => {
-    const losses = result.losses.filter((loss) => loss.metric === metric);
+  return findings.map(({ metric, score, losses, diagnosis, clusterId }) => {
     const [first] = losses;
-    const diagnosis = diagnosisIn(result, metric);
+    const cluster = clusters.get(clusterId ?? first?.clusterId ?? "");
+    const failed = score.verdicts.filter(
+      ({ id, passed }) => !passed && (!clusterId || losses.some(({ verdictId }) => verdictId === id)),
+    );
     const row: Record<(typeof COLUMNS)[number], Cell> = {
       case_id: subject.id,
       metric,
@@ -76,20 +82,22 @@ function rowsOf({ case: subject, result }: EvaluatedCase, titles: Map<string, st
       conversation_id: subject.conversationId,
       trace_ids: subject.traceIds.join(" "),
       request: request && textOf(request),
-      failed_rubrics: score.verdicts.flatMap(({ passed, rubric }) => (passed ? [] : [rubric])).join("\n"),
+      failed_rubrics: failed.map(({ rubric }) => rubric).join("\n"),
       pattern: first?.pattern,
       turn: first?.step?.turn,
       tool: first?.tool,
       quote: first?.quote,
       rationale: first?.rationale,
-      cluster_ids: [...new Set(losses.map(({ clusterId }) => clusterId))].join(" "),
-      cluster_title: first && titles.get(first.clusterId),
+      cluster_ids: clusterId ?? [...new Set(losses.map((loss) => loss.clusterId))].join(" "),
+      cluster_title: cluster?.title,
       mistake: first?.mistake,
       diagnosis: diagnosis?.summary,
       blame: diagnosis?.blame,
       diagnosis_step: diagnosis?.step?.message,
       diagnosis_cluster_id: diagnosis?.clusterId,
-      diagnosis_cluster_title: titles.get(diagnosis?.clusterId ?? ""),
+      diagnosis_cluster_title: clusters.get(diagnosis?.clusterId ?? "")?.title,
+      cluster_status: cluster?.status,
+      cluster_ticket: cluster?.ticket,
     };
     return COLUMNS.map((column) => row[column]);
   });
@@ -98,9 +106,12 @@ function rowsOf({ case: subject, result }: EvaluatedCase, titles: Map<string, st
 export const csv: Exporter = {
   suffix: ".csv",
   mediaType: "text/csv; charset=utf-8",
-  async *write({ ports, run, cases }): AsyncGenerator<string> {
-    const titles = new Map((await readClusters(ports.blobs, run)).map(({ id, title }) => [id, title]));
+  async *write({ clusters, isWhole, cases }): AsyncGenerator<string> {
+    const byId = new Map(clusters.map((cluster) => [cluster.id, cluster]));
     yield BYTE_ORDER_MARK + linesOf([[...COLUMNS]]);
-    for await (const each of cases()) yield linesOf(rowsOf(each, titles));
+    for await (const { case: subject, result } of cases()) {
+      const rows = rowsOf(subject, findingsOf(result, isWhole ? undefined : clusters), byId);
+      if (rows.length > 0) yield linesOf(rows);
+    }
   },
 };

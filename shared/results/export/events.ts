@@ -1,11 +1,13 @@
 /** OpenTelemetry's `gen_ai.evaluation.result` events, as OTLP/JSON with one export request a line. */
 import { isUnderReview } from "../../core/conversation/view.js";
+import type { ClusterStatus } from "../../core/model/cluster.js";
 import type { Message } from "../../core/model/message.js";
-import type { Loss, Score } from "../../core/model/result.js";
+import type { Loss } from "../../core/model/result.js";
 import type { Run } from "../../core/model/run.js";
 import { toJson } from "../../core/util/json.js";
 import type { EvaluatedCase } from "../../engine/files/result-files.js";
-import { diagnosisIn, type Exporter, LINES_TYPE, outcomeOf } from "./exporter.js";
+import { type Exporter, LINES_TYPE, outcomeOf } from "./exporter.js";
+import { type Finding, findingsOf } from "./findings.js";
 
 const INFO = { severityNumber: 9, severityText: "INFO" };
 const TRACE_ID = /^[\da-f]{32}$/i;
@@ -37,10 +39,13 @@ function operationOf(
   };
 }
 
-function eventOf(run: Run, { case: subject, result }: EvaluatedCase, metric: string, score: Score): unknown {
-  const loss = result.losses.find((each) => each.metric === metric);
+function eventOf(
+  run: Run,
+  subject: EvaluatedCase["case"],
+  { metric, score, losses: [loss], diagnosis }: Finding,
+  statuses: Map<string, ClusterStatus>,
+): unknown {
   const { responseId, ...span } = operationOf(subject, loss);
-  const diagnosis = diagnosisIn(result, metric);
   const time = `${Date.parse(run.createdAt)}000000`;
   return {
     timeUnixNano: time,
@@ -63,6 +68,7 @@ function eventOf(run: Run, { case: subject, result }: EvaluatedCase, metric: str
       "lossmap.basis": score.basis,
       "lossmap.pattern": loss?.pattern,
       "lossmap.cluster.id": loss?.clusterId,
+      "lossmap.cluster.status": loss && statuses.get(loss.clusterId),
       "lossmap.mistake": loss?.mistake,
       "lossmap.diagnosis.summary": diagnosis?.summary,
       "lossmap.diagnosis.blame": diagnosis?.blame,
@@ -74,12 +80,13 @@ function eventOf(run: Run, { case: subject, result }: EvaluatedCase, metric: str
 export const events: Exporter = {
   suffix: ".otlp.jsonl",
   mediaType: LINES_TYPE,
-  async *write({ run, cases }): AsyncGenerator<string> {
+  async *write({ run, clusters, isWhole, cases }): AsyncGenerator<string> {
+    const statuses = new Map(clusters.map(({ id, status }) => [id, status]));
     const resource = { attributes: attributesOf({ "service.name": "lossmap" }) };
     for await (const each of cases()) {
-      const logRecords = Object.entries(each.result.scores)
-        .filter(([, { status }]) => status !== "skipped")
-        .map(([metric, score]) => eventOf(run, each, metric, score));
+      const logRecords = findingsOf(each.result, isWhole ? undefined : clusters)
+        .filter(({ score }) => score.status !== "skipped")
+        .map((finding) => eventOf(run, each.case, finding, statuses));
       if (logRecords.length === 0) continue;
       yield `${toJson({ resourceLogs: [{ resource, scopeLogs: [{ scope: { name: "lossmap" }, logRecords }] }] })}\n`;
     }

@@ -1,6 +1,7 @@
 import type { Cluster } from "../../core/model/cluster.js";
 import type { Run } from "../../core/model/run.js";
 import { UsageError } from "../../core/util/errors.js";
+import { withTriage } from "../../diagnose/history/known.js";
 import { eachEvaluated } from "../../engine/files/each-evaluated.js";
 import { hasResults, readClusters } from "../../engine/files/result-files.js";
 import { csv } from "./csv.js";
@@ -40,7 +41,7 @@ export async function exportRun(
 ): Promise<Export> {
   if (!hasResults(run))
     throw new UsageError(`The run ${run.name} has no results to export. Its state is ${run.state}.`);
-  const all = await readClusters(ports.blobs, run);
+  const all = await withTriage(ports.catalog, await readClusters(ports.blobs, run));
   const chosen = [...new Set(clusterIds.map((id) => findCluster(run, all, id)))];
   const caseIds = new Set(chosen.flatMap((cluster) => cluster.caseIds));
   const isWhole = chosen.length === 0;
@@ -50,6 +51,7 @@ export async function exportRun(
     ports,
     run,
     name,
+    isWhole,
     clusters: isWhole ? all : chosen,
     cases: () => eachEvaluated(ports.blobs, run, { ids: isWhole ? undefined : caseIds }),
   });
@@ -59,7 +61,5 @@ export async function exportRun(
 function findCluster(run: Run, clusters: Cluster[], given: string): Cluster {
   const found = clusters.find(({ id }) => id === given.trim().toLowerCase());
   if (found) return found;
-  throw new UsageError(
-    `The run ${run.name} has no cluster "${given}". List its clusters with: lossmap clusters ${run.id}`,
-  );
+  throw new UsageError(`The run ${run.name} has no cluster "${given}".`);
 }

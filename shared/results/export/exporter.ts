@@ -1,11 +1,11 @@
 import type { Cluster } from "../../core/model/cluster.js";
 import { groundsOf } from "../../core/model/grounds.js";
-import type { CaseResult, Diagnosis, Score } from "../../core/model/result.js";
+import type { Score } from "../../core/model/result.js";
 import type { Run } from "../../core/model/run.js";
 import type { EvaluatedCase } from "../../engine/files/result-files.js";
 import type { Platform } from "../../engine/platform.js";
 
-export type Ports = Pick<Platform, "state" | "blobs">;
+export type Ports = Pick<Platform, "state" | "blobs" | "catalog">;
 
 /** What is exported: some of a run's clusters, or the whole run. */
 export interface Selection {
@@ -13,7 +13,10 @@ export interface Selection {
   run: Run;
   /** Names it, in letters, digits and underscores. */
   name: string;
+  /** With the names, statuses and tickets that they have today. */
   clusters: Cluster[];
+  /** False if `clusters` were chosen. */
+  isWhole: boolean;
   /** Each call reads them anew. */
   cases(): AsyncIterable<EvaluatedCase>;
 }
@@ -34,16 +37,4 @@ export function outcomeOf({ status, passed, basis, computed }: Score): string {
   if (passed === null) return "measured";
   if (!passed) return "fail";
   return groundsOf({ basis, computed }) === "checks" ? "no_failure_found" : "pass";
-}
-
-/** A case has a row for each metric. Its diagnosis stands in one, that of its root cause, so that it is counted once. */
-export function diagnosisIn({ diagnosis, losses, scores }: CaseResult, metric: string): Diagnosis | null {
-  const entries = Object.entries(scores);
-  const root = losses.find(({ clusterId }) => clusterId === diagnosis?.clusterId);
-  const [fallback] =
-    entries.find(([, { passed }]) => passed === false) ??
-    entries.find(([, { status }]) => status !== "skipped") ??
-    entries[0] ??
-    [];
-  return metric === (root?.metric ?? fallback) ? diagnosis : null;
 }

@@ -4,6 +4,7 @@ import type { Cluster } from "../../../core/model/cluster.js";
 import { findPattern } from "../../../core/taxonomy/taxonomy.js";
 import { groupBy } from "../../../core/util/collections.js";
 import { oneLine } from "../../../core/util/text.js";
+import { STANDINGS } from "../../../core/wording/clusters.js";
 import type { EvaluatedCase } from "../../../engine/files/result-files.js";
 import { type Exporter, JSON_TYPE } from "../exporter.js";
 import { jsonList, openObject } from "../json-list.js";
@@ -68,7 +69,8 @@ export const googleClusters: Exporter = {
               PATTERN_NAMES.get(cluster.pattern) ??
               findPattern(cluster.taxonomy, cluster.pattern)?.name ??
               cluster.pattern,
-            description: cluster.title,
+            // The format has no field for a status.
+            description: cluster.status === "open" ? cluster.title : `${cluster.title} (${STANDINGS[cluster.status]})`,
           },
           examples: examples.get(cluster),
         })),
