@@ -6,7 +6,7 @@ import { findRun } from "../../../shared/engine/runs/find-run.js";
 import { findMetric } from "../../../shared/evaluate/metrics/registry.js";
 import { readLabels } from "../../../shared/ingest/labels/labels.js";
 import { type Calibration, calibrate as compare } from "../../../shared/results/calibration/calibrate.js";
-import { calibrateByStoredLabels } from "../../../shared/results/calibration/stored-labels.js";
+import { calibrateByStoredLabels, disputesIn } from "../../../shared/results/calibration/stored-labels.js";
 import type { Backend, BackendFlags } from "../../backends/backend.js";
 import { readTextFile } from "../files.js";
 import { formatCalibration } from "../terminal/format-calibration.js";
@@ -44,6 +44,12 @@ async function byConsole(backend: Backend, run: ReportedRun, metric?: string): P
   const all = Object.entries(await calibrateByStoredLabels(backend, run));
   const chosen = all.filter(([name]) => !wanted || name === wanted);
   if (chosen.length > 0) return Object.fromEntries(chosen);
+  const split = (await disputesIn(backend.catalog, run.id)).filter((each) => !wanted || each.metric === wanted);
+  if (split.length > 0) {
+    throw new UsageError(
+      `People are evenly split on every labelled verdict of the run ${run.name}, so no label counts. The console's Calibration page shows where.`,
+    );
+  }
   throw new UsageError(
     `The run ${run.name} has no labels${wanted ? ` for ${wanted}` : ""}. Agree or disagree with its verdicts in the console (lossmap serve), name a file of labels, or give --planted.`,
   );

@@ -55,12 +55,18 @@ export function Opinions({ runId, caseId, metric, labels }: Props): JSX.Element 
       {choose.error && <ErrorText>{choose.error.message}</ErrorText>}
       {given
         .filter((label) => label !== own)
-        .map(({ who, agrees, note }) => (
-          <p key={who} class="muted">
-            <bdi>{who}</bdi> {agrees ? "agrees" : "disagrees"}
-            {note && <bdi>: {note}</bdi>}
-          </p>
+        .map((label) => (
+          <Opinion key={label.who} {...label} />
         ))}
     </div>
+  );
+}
+
+export function Opinion({ who, agrees, note }: Pick<Label, "who" | "agrees" | "note">): JSX.Element {
+  return (
+    <p class="muted small">
+      <bdi>{who}</bdi> {agrees ? "agrees" : "disagrees"}
+      {note && <bdi>: {note}</bdi>}
+    </p>
   );
 }

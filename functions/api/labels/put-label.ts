@@ -22,7 +22,9 @@ export async function putLabel(
   const { catalog, clock } = server.platform;
   const { metrics } = run.options;
   if (!metrics.includes(metric)) throw fieldError("metric", `The run has only ${metrics.join(", ")}.`);
-  const passed = (await caseNamed(server, run, caseId)).result.scores[metric]?.passed ?? null;
+  const { case: subject, result } = await caseNamed(server, run, caseId);
+  if (subject.deleted) throw fieldError("caseId", "Its conversation was deleted, so nobody can check the verdict.");
+  const passed = result.scores[metric]?.passed ?? null;
   if (passed === null) throw fieldError("metric", "It neither passed nor failed this case, so there is no verdict.");
   const label: Label = {
     formatVersion: FORMAT_VERSION,

@@ -2,7 +2,11 @@ import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { LABELS, labelKey, labelSchema } from "../../../shared/core/catalog/labels.js";
 import { calibrationSchema } from "../../../shared/results/calibration/calibrate.js";
-import { calibrateByStoredLabels } from "../../../shared/results/calibration/stored-labels.js";
+import {
+  calibrateByStoredLabels,
+  disputeSchema,
+  disputesIn,
+} from "../../../shared/results/calibration/stored-labels.js";
 import { pageOf, pageQuery } from "../http/paging.js";
 import { body, json, router } from "../http/router.js";
 import { reportedRunNamed, runNamed, runParams } from "../runs/find.js";
@@ -44,7 +48,12 @@ const calibration = createRoute({
   tags: ["Labels"],
   summary: "Hold a run's verdicts against its labels",
   request: { params: runParams },
-  responses: { 200: json(z.object({ metrics: z.record(z.string(), calibrationSchema) }), "Each labelled metric.") },
+  responses: {
+    200: json(
+      z.object({ metrics: z.record(z.string(), calibrationSchema), disputes: z.array(disputeSchema) }),
+      "Each labelled metric, and the verdicts on which people differ.",
+    ),
+  },
 });
 
 export const labelsRoutes = router()
@@ -67,5 +76,10 @@ export const labelsRoutes = router()
   })
   .openapi(calibration, async (c) => {
     const run = await reportedRunNamed(c.var, c.req.param("run"));
-    return c.json({ metrics: await calibrateByStoredLabels(c.var.platform, run) }, 200);
+    const { platform } = c.var;
+    const [metrics, disputes] = await Promise.all([
+      calibrateByStoredLabels(platform, run),
+      disputesIn(platform.catalog, run.id),
+    ]);
+    return c.json({ metrics, disputes }, 200);
   });

@@ -47,8 +47,11 @@ test("where people differ the majority counts, and a tie does not", async () => 
   const object = (who) => api.platform.catalog.put(LABELS, [{ ...first, who, agrees: false, passed: true }]);
   await object("second");
   expect(await confusion()).toBeUndefined();
+  const disputes = async () => (await api.get("/runs/one/calibration")).body.disputes;
+  expect(await disputes()).toMatchObject([{ caseId: "chat-0", metric, tied: true, labels: [{}, {}] }]);
   await object("third");
   expect(await confusion()).toMatchObject({ caught: 0, falseAlarms: 1 });
+  expect(await disputes()).toMatchObject([{ tied: false }]);
 });
 
 test("only a verdict can be labelled", async () => {
