@@ -72,7 +72,10 @@ export function triage(
 
 export function merge(id: string, into: string | null, flags: Flags): Promise<void> {
   return withBackend(flags, async ({ catalog }) => {
-    const changed = await mergeCluster(catalog, id, into);
-    print(flags, changed, `${formatKnownClusters(changed)}\n\nThis holds from the next run on.`);
+    const { changed, counting } = await mergeCluster(catalog, id, into);
+    const effect = counting
+      ? ` One of the two is "not a failure", so the failures of ${id} ${counting === "stops" ? "stop" : "start"} counting.`
+      : "";
+    print(flags, changed, `${formatKnownClusters(changed)}\n\nThis holds from the next run on.${effect}`);
   });
 }

@@ -4,9 +4,8 @@ import { sumBy } from "../../../shared/core/util/collections.js";
 import { countOf } from "../../../shared/core/wording/figures.js";
 import { Badge } from "../../../shared/ui/components/badge.js";
 import { Notice } from "../../../shared/ui/components/notice.js";
-import { LinkButton } from "../components/button.js";
+import { CoverButton } from "../monitors/cover-button.js";
 import { ForOperators } from "../shell/caller.js";
-import { links } from "../shell/links.js";
 
 const list = new Intl.ListFormat("en-GB");
 
@@ -22,7 +21,6 @@ export function MonitorBadge({ monitors }: { monitors: MonitorBrief[] }): JSX.El
 export function Uncovered({ dashboard: { agent, monitors, uncovered } }: { dashboard: Dashboard }): JSX.Element | null {
   if (uncovered.length === 0) return null;
   const isWatched = monitors.some(({ state }) => state === "active");
-  const metrics = isWatched ? uncovered.map(({ metric }) => metric).join() : undefined;
   return (
     <Notice
       tone={isWatched ? "neutral" : "warn"}
@@ -34,9 +32,7 @@ export function Uncovered({ dashboard: { agent, monitors, uncovered } }: { dashb
           evaluates them, and a fall raises no alert.
         </p>
         <ForOperators>
-          <LinkButton icon="monitor" href={links.newMonitor({ agent, metrics })}>
-            Start a monitor
-          </LinkButton>
+          <CoverButton dashboard={{ agent, monitors, uncovered }} />
         </ForOperators>
       </div>
     </Notice>

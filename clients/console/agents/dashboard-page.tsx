@@ -1,32 +1,24 @@
 import type { JSX } from "preact";
 import type { Dashboard } from "../../../shared/core/model/dashboard.js";
-import { countOf } from "../../../shared/core/wording/figures.js";
+import { Empty, Panel } from "../../../shared/ui/components/panel.js";
 import { api } from "../api/client.js";
 import { useGet } from "../api/hooks.js";
-import { formatDay } from "../charts/day-chart.js";
 import { MeasurePicker } from "../charts/measure-picker.js";
 import { LinkButton } from "../components/button.js";
 import { EmptyState } from "../components/empty-state.js";
-import { Segmented } from "../components/tabs.js";
-import { refine, useAddress } from "../shell/address.js";
+import { PeriodPicker } from "../components/period-picker.js";
+import { useAddress } from "../shell/address.js";
 import { ForOperators } from "../shell/caller.js";
 import { links } from "../shell/links.js";
 import { Page, Pending } from "../shell/page.js";
+import { CauseTable } from "./cause-table.js";
+import { describeCases, describeDays, describeFailed } from "./counts.js";
 import { MonitorBadge, Uncovered } from "./coverage.js";
 import { Legend } from "./legend.js";
-import { measureOf } from "./reading.js";
+import { measureOf, whilePending } from "./reading.js";
 import { SeriesPanel } from "./series-panel.js";
-import { TopClusters } from "./top-clusters.js";
 
 const CRUMBS: [string, string][] = [["Agents", links.agents()]];
-const [WHILE_PENDING, OTHERWISE] = [1000, 15_000];
-
-const PERIODS = [
-  { value: undefined, label: "Latest" },
-  { value: "7d", label: "7 days" },
-  { value: "30d", label: "30 days" },
-  { value: "90d", label: "90 days" },
-];
 
 export function DashboardPage({ name }: { name: string }): JSX.Element {
   const { since } = useAddress().query;
@@ -35,7 +27,7 @@ export function DashboardPage({ name }: { name: string }): JSX.Element {
     { query: { agent: name, since } },
     {
       keep: true,
-      refresh: ({ pendingRuns }) => (pendingRuns > 0 ? WHILE_PENDING : OTHERWISE),
+      refresh: whilePending,
     },
   );
   return (
@@ -47,15 +39,20 @@ export function DashboardPage({ name }: { name: string }): JSX.Element {
 
 function DashboardView({ dashboard }: { dashboard: Dashboard }): JSX.Element {
   const { since, measure } = useAddress().query;
-  const { agent, cases, firstDay, lastDay, undatedCases, pendingRuns, series, versions, monitors } = dashboard;
+  const { agent, cases, evaluated, pendingRuns, series, versions, monitors } = dashboard;
+  const days = describeDays(dashboard);
+  const undated = describeCases(evaluated.map(({ kind, undated }) => ({ kind, cases: undated })));
   const [base, next] = versions.flatMap(({ version }) => version ?? []).slice(-2);
   const actions = (
     <>
+      <LinkButton icon="warning" href={links.causes(agent, { since })}>
+        Causes
+      </LinkButton>
       <LinkButton icon="trace" href={links.traces({ agent })}>
         Traces
       </LinkButton>
       {next && (
-        <LinkButton icon="compare" href={links.compare({ agent, baseVersion: base, newVersion: next })}>
+        <LinkButton icon="compare" href={links.compare({ agent, baseVersion: base, newVersion: next, since })}>
           Compare versions
         </LinkButton>
       )}
@@ -79,14 +76,11 @@ function DashboardView({ dashboard }: { dashboard: Dashboard }): JSX.Element {
     <Page title={agent} crumbs={CRUMBS} badges={<MonitorBadge monitors={monitors} />} note={watchers} actions={actions}>
       <Uncovered dashboard={dashboard} />
       <div class="filters">
-        <Segmented label="Period" options={PERIODS} value={since} onChange={(since) => refine({ since })} />
+        <PeriodPicker />
         {series.some((each) => measureOf(each) === "passRate") && <MeasurePicker />}
         <p class="muted small" role="status">
-          {countOf(cases, "case")} evaluated
-          {firstDay &&
-            lastDay &&
-            `, ${[...new Set([firstDay, lastDay])].map(formatDay).join(" to ")} ${lastDay.slice(0, 4)} (UTC)`}
-          .{undatedCases > 0 && ` With no time recorded, and so on no day: ${countOf(undatedCases, "case")}.`}
+          {describeCases(evaluated) || "Nothing"} evaluated{days && `, ${days}`}.
+          {undated && ` With no time recorded, and so on no day: ${undated}.`}
           {pendingRuns > 0 && " Newer scores are being added."}
         </p>
       </div>
@@ -107,7 +101,17 @@ function DashboardView({ dashboard }: { dashboard: Dashboard }): JSX.Element {
             ))}
           </div>
           <Legend measures={series.map((each) => measureOf(each))} />
-          <TopClusters dashboard={dashboard} />
+          <Panel
+            title="Top causes"
+            note={describeFailed(dashboard.causeTotals)}
+            action={<a href={links.causes(agent, { since })}>All causes</a>}
+          >
+            {dashboard.clusters.length === 0 ? (
+              <Empty>No cause was found.</Empty>
+            ) : (
+              <CauseTable agent={agent} label="Top causes" causes={dashboard.clusters} totals={dashboard.causeTotals} />
+            )}
+          </Panel>
         </>
       )}
     </Page>

@@ -28,7 +28,7 @@ export function Legend({ measures }: { measures: Measure[] }): JSX.Element {
         <svg class="chart-marks" width="4" height="12" aria-hidden="true">
           <line x1="2" x2="2" y2="12" />
         </svg>
-        A version's first day
+        A version's first day, or its return
       </span>
     </p>
   );

@@ -45,7 +45,8 @@ export function readingOf(series: Series, measure: Measure, figures: Figures): R
 export function describeFigures(series: Series, measure: Measure, figures: Figures): string {
   const { scored, skipped, errors } = figures;
   const reading = readingOf(series, measure, figures);
-  const value = reading && `${measure === "mean" ? "mean" : "pass rate"} ${reading.long} in ${countOf(scored, "case")}`;
+  const value =
+    reading && `${measure === "mean" ? "mean" : "pass rate"} ${reading.long} in ${countOf(scored, series.scope)}`;
   return [
     scored === 0 ? "nothing scored" : (value ?? failuresFoundIn(figures)),
     skipped > 0 && countOf(skipped, "skipped", "skipped"),
@@ -56,11 +57,16 @@ export function describeFigures(series: Series, measure: Measure, figures: Figur
 }
 
 /** "80 sessions, checks only": what tells apart the series of one metric. */
-export function describeComparability({ scope, basis, computed, judge }: Series, scored: number): string {
+export function describeComparability({ scope, simulated, basis, computed, judge }: Series, scored: number): string {
   const source = computed ? "computed" : basis === "checks" ? "checks only" : (judge ?? "imported verdicts");
-  return `${countOf(scored, scope)}, ${source}`;
+  return `${countOf(scored, simulated ? `simulated ${scope}` : scope)}, ${source}`;
 }
 
 export function versionName(version: string | null): string {
   return version ?? "No version";
+}
+
+/** Milliseconds until an agent's figures are read again. */
+export function whilePending({ pendingRuns }: { pendingRuns: number }): number {
+  return pendingRuns > 0 ? 1000 : 15_000;
 }

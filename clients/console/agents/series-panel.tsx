@@ -61,6 +61,7 @@ function OverTime({ dashboard: { firstDay, lastDay, versionChanges }, series, me
   const marks = [...groupBy(versionChanges, ({ day }) => day)].map(([day, changes]) => ({
     day,
     label: changes.map(({ version }) => version).join(", "),
+    returned: changes.every(({ returned }) => returned),
   }));
   const counted = days.map((figures) => ({ ...figures, count: figures.scored })).filter(({ count }) => count > 0);
   const values = counted.flatMap((figures) => {

@@ -102,7 +102,9 @@ export function SlotChart({ label, axis, points, marks, height, children }: Char
 }
 
 function newOn(marks: VersionMark[], day: string): string[] {
-  return marks.filter((mark) => mark.day === day).map(({ label }) => `New version: ${label}`);
+  return marks
+    .filter((mark) => mark.day === day)
+    .map(({ label, returned }) => `${returned ? "Back to" : "New"} version: ${label}`);
 }
 
 /** Counted back from the last. */

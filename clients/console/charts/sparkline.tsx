@@ -3,7 +3,7 @@ import { area } from "d3-shape";
 import type { JSX } from "preact";
 import { formatDay } from "./day-chart.js";
 
-const [WIDTH, HEIGHT, PADDING] = [150, 34, 4];
+const [WIDTH, HEIGHT, PADDING] = [110, 26, 3];
 
 interface Props {
   span: [string, string];

@@ -5,6 +5,8 @@ const CHARACTER_WIDTH = 6.5;
 export interface VersionMark {
   day: string;
   label: string;
+  /** It is an older version, as in a rollback. */
+  returned?: boolean;
 }
 
 interface Props {

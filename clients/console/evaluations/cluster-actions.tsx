@@ -1,16 +1,19 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { UNNAMED_AGENT } from "../../../shared/core/model/case.js";
 import type { ClusterInfo } from "../../../shared/ui/clusters/grouping.js";
 import { Badge } from "../../../shared/ui/components/badge.js";
 import { Link } from "../../../shared/ui/components/link.js";
 import type { Report } from "../../../shared/ui/run/report.js";
-import { api, call } from "../api/client.js";
-import { useAction } from "../api/hooks.js";
-import { ActionButton, Button } from "../components/button.js";
+import { Button } from "../components/button.js";
 import { ForOperators } from "../shell/caller.js";
-import { EditDialog, type Known, MergeDialog } from "./cluster-dialogs.js";
+import type { Known } from "./cluster-edit.js";
+import { type Triage, TriageButtons, TriageDialog } from "./cluster-triage.js";
 import { ExportDialog } from "./export-dialog.js";
 import { TrialDialog } from "./trial.js";
+
+/** Importing the value would bring the schemas into the bundle. */
+const UNNAMED: typeof UNNAMED_AGENT = "agent";
 
 interface Props {
   report: Report;
@@ -20,14 +23,18 @@ interface Props {
 }
 
 export function ClusterActions({ report, cluster, known }: Props): JSX.Element {
-  const [dialog, setDialog] = useState<"edit" | "merge" | "export" | "try">();
+  const [dialog, setDialog] = useState<Triage["act"] | "export" | "try">();
   const close = (): void => setDialog(undefined);
-  const part = useAction(() =>
-    call(api.clusters[":id"].merge.$post, { param: { id: cluster.id }, json: { into: null } }),
-  );
-  const others = [...report.clusters.values()].filter(
-    ({ id, agent, oneOffs }) => id !== cluster.id && agent === cluster.agent && !oneOffs,
-  );
+  const { scope, simulation } = report.summary;
+  const among = { agent: cluster.agent ?? UNNAMED, kind: simulation ? (`simulated_${scope}` as const) : scope };
+  const others = [...report.clusters.values()]
+    .filter(({ agent, oneOffs }) => agent === cluster.agent && !oneOffs)
+    .map(({ id, title, caseCount, status }) => ({
+      id,
+      title,
+      cases: caseCount,
+      dismissed: status === "not_a_failure",
+    }));
   const into = known?.mergedInto;
   const merged = <Badge tone="info">Merged into another from the next run on</Badge>;
   return (
@@ -35,15 +42,14 @@ export function ClusterActions({ report, cluster, known }: Props): JSX.Element {
       {into && (report.clusters.has(into) ? <Link to={{ view: "cluster", id: into }}>{merged}</Link> : merged)}
       <ForOperators>
         {cluster.suggestion?.proposed && <Button onClick={() => setDialog("try")}>Try the fix…</Button>}
-        {into && <ActionButton action={part}>Undo the merge</ActionButton>}
-        {known && !into && <Button onClick={() => setDialog("edit")}>Edit…</Button>}
-        {known && !into && others.length > 0 && <Button onClick={() => setDialog("merge")}>Merge…</Button>}
+        {known && <TriageButtons id={known.id} isMerged={Boolean(into)} onTriage={({ act }) => setDialog(act)} />}
       </ForOperators>
       <Button icon="download" onClick={() => setDialog("export")}>
         Export…
       </Button>
-      {dialog === "edit" && known && <EditDialog known={known} onClose={close} />}
-      {dialog === "merge" && <MergeDialog id={cluster.id} others={others} onClose={close} />}
+      {known && dialog && dialog !== "export" && dialog !== "try" && (
+        <TriageDialog act={dialog} id={known.id} among={among} others={others} onClose={close} />
+      )}
       {dialog === "try" && <TrialDialog run={report.summary.runId} cluster={cluster.id} onClose={close} />}
       {dialog === "export" && <ExportDialog runId={report.summary.runId} cluster={cluster.id} onClose={close} />}
     </div>

@@ -15,7 +15,12 @@ import { EstimateView } from "../new-evaluation/estimate-view.js";
 
 export const trialRoute = api.runs[":run"].clusters[":cluster"].trial;
 
-const TONES: Record<TrialVerdict, Tone> = { helps: "good", harms: "bad", unclear: "warn", not_reproduced: "warn" };
+export const VERDICTS: Record<TrialVerdict, { label: string; tone: Tone }> = {
+  helps: { label: "helps", tone: "good" },
+  harms: { label: "harms", tone: "bad" },
+  unclear: { label: "unclear", tone: "warn" },
+  not_reproduced: { label: "not reproduced", tone: "warn" },
+};
 
 export function TrialDialog({ onClose, ...param }: { run: string; cluster: string; onClose(): void }): JSX.Element {
   const [budget, setBudget] = useState("");
@@ -40,7 +45,7 @@ export function TrialPanel({ trial }: { trial: Trial }): JSX.Element {
   return (
     <Panel title="The tested edit">
       <div class="trial">
-        <Notice tone={TONES[trial.verdict]} title={describeTrial(trial)}>
+        <Notice tone={VERDICTS[trial.verdict].tone} title={describeTrial(trial)}>
           <p dir="auto">{trial.reasons.join(" ")}</p>
           <p class="muted small">{describeMethod(trial).join(" ")}</p>
         </Notice>

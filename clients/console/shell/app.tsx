@@ -1,6 +1,7 @@
 import { QueryClientProvider } from "@tanstack/preact-query";
 import type { ComponentType, JSX } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
+import { CausesSection } from "../agents/causes-page.js";
 import { AgentsSection } from "../agents/index.js";
 import { cache } from "../api/cache.js";
 import { Failure } from "../components/loaded.js";
@@ -17,6 +18,7 @@ import { Sidebar } from "./sidebar.js";
 /** By the first segment of the address. */
 const SECTIONS = new Map<string, ComponentType>([
   ["agents", AgentsSection],
+  ["causes", CausesSection],
   ["traces", TracesSection],
   ["evaluations", EvaluationsSection],
   ["compare", ComparePage],

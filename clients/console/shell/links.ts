@@ -6,9 +6,17 @@ import { href } from "./address.js";
 
 export const links = {
   agents: (): string => href(["agents"]),
-  agent: (name: string): string => href(["agents", name]),
-  traces: (query?: { scope?: Scope; agent?: string; agentVersion?: string; id?: string; add?: "upload" }): string =>
-    href(["traces"], query),
+  agent: (name: string, query?: { since?: string }): string => href(["agents", name], query),
+  causes: (agent?: string, query?: { since?: string }): string =>
+    href(agent === undefined ? ["causes"] : ["causes", agent], query),
+  traces: (query?: {
+    scope?: Scope;
+    agent?: string;
+    agentVersion?: string;
+    id?: string;
+    cluster?: string;
+    add?: "upload";
+  }): string => href(["traces"], query),
   trace: (scope: Scope, id: string): string => href(["traces", scope, id]),
   evaluations: (): string => href(["evaluations"]),
   /** It takes the parameters of the list of traces. */

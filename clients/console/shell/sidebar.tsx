@@ -12,6 +12,7 @@ import { ThemePicker } from "./theme-picker.js";
 /** `paths` are the first segments of a section's addresses. */
 const SECTIONS = [
   { label: "Agents", icon: "agent", to: links.agents(), paths: ["", "agents"] },
+  { label: "Causes", icon: "warning", to: links.causes(), paths: ["causes"] },
   { label: "Traces", icon: "trace", to: links.traces(), paths: ["traces"] },
   {
     label: "Evaluations",

@@ -2,11 +2,15 @@ import { z } from "zod";
 import { DIGESTS, UNDATED } from "../../../shared/core/catalog/rollups.js";
 import type { Dashboard } from "../../../shared/core/model/dashboard.js";
 import type { Server } from "../../../shared/live/server.js";
-import { countCases, seriesIn, versionChangesOf, versionsOf } from "../../../shared/results/rollups/read.js";
-import { topClusters } from "../../../shared/results/rollups/top-clusters.js";
-import { clusterNames } from "./cluster-names.js";
+import { readFirstSeen } from "../../../shared/live/store/first-seen.js";
+import { readCauses, VIEWS } from "../../../shared/results/rollups/agent-causes.js";
+import { cohortsIn, evaluatedIn } from "../../../shared/results/rollups/cause-counts.js";
+import { countCases, seriesIn } from "../../../shared/results/rollups/read.js";
+import { versionChangesOf, versionsOf } from "../../../shared/results/rollups/versions.js";
 import { monitorsOf, uncoveredBy } from "./coverage.js";
 import { readWindow, windowQuery } from "./window.js";
+
+const TOP_CAUSES = 10;
 
 export const dashboardQuerySchema = z.strictObject({ agent: z.string().min(1), ...windowQuery });
 
@@ -21,18 +25,26 @@ export async function readDashboard(server: Server, query: Query): Promise<Dashb
     catalog.count(DIGESTS, { order: "dueAt" }),
   ]);
   const dated = rollups.filter(({ day }) => day !== UNDATED);
-  const series = seriesIn(rollups);
+  const named = versionsOf(rollups).flatMap(({ version }) => version ?? []);
+  const [firstSeen, { totals, causes }] = await Promise.all([
+    readFirstSeen(catalog, agent, named),
+    readCauses(catalog, agent, rollups),
+  ]);
+  const versions = versionsOf(rollups, firstSeen);
+  const series = seriesIn(rollups, versions);
   return {
     agent,
     firstDay: dated[0]?.day ?? null,
     lastDay: dated.at(-1)?.day ?? null,
+    evaluated: evaluatedIn(cohortsIn(rollups)),
     cases: countCases(rollups),
     undatedCases: countCases(rollups) - countCases(dated),
     pendingRuns,
-    versions: versionsOf(rollups),
-    versionChanges: versionChangesOf(rollups),
+    versions,
+    versionChanges: versionChangesOf(rollups, versions),
     series,
-    clusters: topClusters(rollups, series, await clusterNames(catalog, agent, rollups)),
+    clusters: causes.filter((cause) => VIEWS.counted(cause) && cause.cases > 0).slice(0, TOP_CAUSES),
+    causeTotals: totals,
     monitors,
     uncovered: uncoveredBy(monitors, series, server.settings),
   };

@@ -1,9 +1,11 @@
 import { DIGESTS, type Digest, SCORE_BATCHES } from "../../../shared/core/catalog/rollups.js";
+import { simulationKey } from "../../../shared/core/storage/layout.js";
 import { describeFault } from "../../../shared/core/util/errors.js";
-import { ensureCaseIndex, MOST_INDEXED_CASES } from "../../../shared/engine/files/case-index.js";
+import { indexAhead } from "../../../shared/engine/files/case-index.js";
 import { eachEvaluated, type LocatedCase } from "../../../shared/engine/files/each-evaluated.js";
 import { hasResults, type ReportedRun } from "../../../shared/engine/files/result-files.js";
 import type { Platform } from "../../../shared/engine/platform.js";
+import { recountCycle } from "../../../shared/live/monitors/cycles/recount-cycle.js";
 import type { Server } from "../../../shared/live/server.js";
 import { forgetRun, indexRunCases } from "../../../shared/live/store/index-run.js";
 import { forgetScores, publishScores } from "../../../shared/results/rollups/forget.js";
@@ -17,8 +19,6 @@ const ROUND_MILLISECONDS = 20_000;
 const RETRY_MILLISECONDS = 5 * 60_000;
 const CASES_A_CHECKPOINT = 5000;
 const CASES_A_BATCH = 100;
-/** A smaller run's index is made in a moment, when somebody first opens it. */
-const INDEX_AHEAD_FROM = 500;
 
 interface Pace {
   checkpointCases: number;
@@ -52,10 +52,11 @@ async function advance(platform: Platform, digest: Digest, pace: Pace): Promise<
   const { state, catalog } = platform;
   const run = await state.getRun(digest.runId);
   if (run && hasResults(run) && run.reported === digest.generation && !(await hasExpired(platform.blobs, run))) {
-    const cases = await readOn(platform, run, digest, pace);
-    if (cases === undefined) return false;
+    // The index comes first, so that a large run opens at once.
+    if (!(await indexAhead(platform, run, pace.mustStop))) return false;
+    if (!(await readOn(platform, run, digest, pace))) return false;
     await publishScores(catalog, run.id, run.reported);
-    if (cases >= INDEX_AHEAD_FROM && cases <= MOST_INDEXED_CASES) await ensureCaseIndex(platform, run);
+    await recountCycle(platform, run);
   }
   // It may have been deleted while its scores were being added.
   if ((await state.getRun(digest.runId))?.reported) return true;
@@ -64,9 +65,9 @@ async function advance(platform: Platform, digest: Digest, pace: Pace): Promise<
   return true;
 }
 
-/** Goes on from the checkpoint. Returns how many cases the run has, unless it stopped short. */
-async function readOn(platform: Platform, run: ReportedRun, digest: Digest, pace: Pace): Promise<number | undefined> {
-  const series = seriesOf(run.options);
+/** Goes on from the checkpoint. False if it stopped short. */
+async function readOn(platform: Platform, run: ReportedRun, digest: Digest, pace: Pace): Promise<boolean> {
+  const series = seriesOf(run.options, await platform.blobs.exists(simulationKey(run.id)));
   let [first, done] = [digest.done, digest.done];
   const placed: PlacedEntry[] = [];
   const batch: LocatedCase[] = [];
@@ -79,14 +80,15 @@ async function readOn(platform: Platform, run: ReportedRun, digest: Digest, pace
   };
 
   for await (const evaluated of eachEvaluated(platform.blobs, run, { skip: digest.done })) {
-    if (!evaluated.case.deleted) placed.push(...placeEntries(evaluated, series));
+    // Sessions that were rated badly are no fair sample, and would replace the scores of one.
+    if (!evaluated.case.deleted && !run.monitor?.rated) placed.push(...placeEntries(evaluated, series));
     if (batch.push(evaluated) === CASES_A_BATCH) await index();
     if (++done - first < pace.checkpointCases) continue;
     await checkpoint();
-    if (pace.mustStop()) return undefined;
+    if (pace.mustStop()) return false;
   }
   await checkpoint();
-  return done;
+  return true;
 }
 
 async function note({ catalog }: Platform, digest: Digest, change: Partial<Digest>): Promise<void> {

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { agentOverviewSchema, dashboardSchema } from "../../../shared/core/model/dashboard.js";
 import { pageOf, pageQuery } from "../http/paging.js";
 import { json, router } from "../http/router.js";
+import { causesPageSchema, causesQuerySchema, listCauses } from "./causes.js";
 import { dashboardQuerySchema, readDashboard } from "./dashboard.js";
 import { listAgents } from "./list-agents.js";
 
@@ -26,6 +27,17 @@ const dashboard = createRoute({
   responses: { 200: json(dashboardSchema, "It is empty for an agent with no evaluated case.") },
 });
 
+const causes = createRoute({
+  method: "get",
+  path: "/causes",
+  operationId: "listCauses",
+  tags: ["Agents"],
+  summary: "List an agent's causes, whatever run found them, with their trends and triage",
+  request: { query: causesQuerySchema },
+  responses: { 200: json(causesPageSchema, "By the failures that they explain, and then by their cases.") },
+});
+
 export const agentsRoutes = router()
+  .openapi(causes, async (c) => c.json(await listCauses(c.var, c.req.valid("query")), 200))
   .openapi(list, async (c) => c.json(await listAgents(c.var, c.req.valid("query")), 200))
   .openapi(dashboard, async (c) => c.json(await readDashboard(c.var, c.req.valid("query")), 200));

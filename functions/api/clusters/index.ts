@@ -21,10 +21,23 @@ import { body, json, router } from "../http/router.js";
 const tags = ["Clusters"];
 const params = z.object({ id: z.string() });
 const viewSchema = knownClusterSchema
-  .omit({ structure: true, wordings: true, mistake: true, sameAs: true })
+  .omit({ structure: true, wordings: true, mistake: true, sameAs: true, mergedAfter: true })
   .extend({ standing: standingSchema })
   .meta({ id: "KnownCluster" });
 const changedSchema = z.object({ changed: z.array(viewSchema) });
+const editSchema = triageSchema.extend({
+  seen: z
+    .strictObject(knownClusterSchema.pick({ name: true, status: true, ticket: true }).partial().shape)
+    .optional()
+    .describe("The values that you saw. Changing one that someone else has changed since is refused with 409."),
+});
+const mergeSchema = z.strictObject({
+  into: z.string().nullable().describe("Null undoes a merge."),
+  keepCounting: z.boolean().optional().describe("Refuse with 409 if failures would stop or start counting."),
+});
+const mergedSchema = changedSchema.extend({
+  counting: z.enum(["stops", "starts"]).nullable().describe('As it joins or leaves what is "not a failure".'),
+});
 const CHANGED = "It, and after a merge those that had been merged into it.";
 
 function viewOf(known: KnownCluster): z.infer<typeof viewSchema> {
@@ -32,7 +45,9 @@ function viewOf(known: KnownCluster): z.infer<typeof viewSchema> {
 }
 
 function asNotFound(error: unknown): never {
-  throw error instanceof NoSuchClusterError ? new ApiError(404, error.message) : error;
+  throw error instanceof NoSuchClusterError
+    ? new ApiError(404, "No cluster has that id. It may have gone with the only run that found it.")
+    : error;
 }
 
 export const clustersRoutes = router()
@@ -72,12 +87,13 @@ export const clustersRoutes = router()
       operationId: "triageCluster",
       tags,
       summary: "Rename a cluster, or set its status or ticket",
-      request: { params, body: body(triageSchema) },
+      request: { params, body: body(editSchema) },
       responses: { 200: json(changedSchema, CHANGED) },
     }),
     async (c) => {
       const { catalog, clock } = c.var.platform;
-      const changed = await triageCluster(catalog, c.req.valid("param").id, c.req.valid("json"), clock.now()).catch(
+      const { seen, ...triage } = c.req.valid("json");
+      const changed = await triageCluster(catalog, c.req.valid("param").id, triage, clock.now(), seen).catch(
         asNotFound,
       );
       return c.json({ changed: changed.map(viewOf) }, 200);
@@ -90,11 +106,13 @@ export const clustersRoutes = router()
       operationId: "mergeCluster",
       tags,
       summary: "Have later runs count a cluster as part of another",
-      request: { params, body: body(z.strictObject({ into: z.string().nullable().describe("Null undoes a merge.") })) },
-      responses: { 200: json(changedSchema, CHANGED) },
+      request: { params, body: body(mergeSchema) },
+      responses: { 200: json(mergedSchema, CHANGED) },
     }),
     async (c) => {
-      const merging = mergeCluster(c.var.platform.catalog, c.req.valid("param").id, c.req.valid("json").into);
-      return c.json({ changed: (await merging.catch(asNotFound)).map(viewOf) }, 200);
+      const { into, keepCounting } = c.req.valid("json");
+      const merging = mergeCluster(c.var.platform.catalog, c.req.valid("param").id, into, { keepCounting });
+      const { changed, counting } = await merging.catch(asNotFound);
+      return c.json({ changed: changed.map(viewOf), counting }, 200);
     },
   );

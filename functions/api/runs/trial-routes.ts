@@ -1,14 +1,16 @@
+import { setTimeout } from "node:timers/promises";
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { toolSchema } from "../../../shared/core/model/case.js";
 import { budgetSchema } from "../../../shared/core/model/judge.js";
-import { trialSchema } from "../../../shared/core/model/trial.js";
+import { type Trial, trialSchema } from "../../../shared/core/model/trial.js";
 import { serverCapOf } from "../../../shared/engine/runs/request-options.js";
 import { estimateTrial } from "../../../shared/experiments/try/estimate.js";
 import { type Plan, planTrial } from "../../../shared/experiments/try/plan.js";
 import { runTrial } from "../../../shared/experiments/try/run-trial.js";
 import { readTrial } from "../../../shared/experiments/try/stored.js";
 import type { Server } from "../../../shared/live/server.js";
+import { withLock } from "../../../shared/live/store/lock.js";
 import { estimateSchema } from "../../../shared/results/estimate/estimate-run.js";
 import { ApiError } from "../http/errors.js";
 import { body, json, router } from "../http/router.js";
@@ -67,8 +69,25 @@ async function planOf(
 ): Promise<Plan> {
   const { judge, model = judge } = server.settings;
   const reported = await reportedRunNamed(server, run);
-  if (!model) throw new ApiError(409, "The server has no model to play the agent. Start it with --model or --judge.");
+  if (!model)
+    throw new ApiError(
+      409,
+      "The server has no model to play the agent. Whoever runs it can start lossmap serve with --model or --judge.",
+    );
   return planTrial(server.platform, reported, { ...request, clusterId: cluster, model, judge }, {});
+}
+
+/** A request that is repeated while the first is at work waits for it, and so finds its answers stored. */
+async function inTurn({ platform, settings }: Server, plan: Plan): Promise<Trial> {
+  let trial: Trial | undefined;
+  const work = async (): Promise<void> => {
+    trial = await runTrial(platform, plan, process.env, { dailyCaps: [serverCapOf(settings)] });
+  };
+  for (;;) {
+    await withLock(platform, `trial ${plan.run.id} ${plan.cluster.id}`, work);
+    if (trial) return trial;
+    await setTimeout(500);
+  }
 }
 
 export const trialRoutes = router()
@@ -81,7 +100,7 @@ export const trialRoutes = router()
   )
   .openapi(start, async (c) => {
     const plan = await planOf(c.var, c.req.valid("param"), c.req.valid("json"));
-    const trial = await runTrial(c.var.platform, plan, process.env, { dailyCaps: [serverCapOf(c.var.settings)] });
+    const trial = await inTurn(c.var, plan);
     if (trial.stopped) throw new ApiError(409, `The trial has no verdict. ${trial.stopped}`);
     return c.json(trial, 200);
   });

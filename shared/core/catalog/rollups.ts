@@ -1,5 +1,6 @@
 /** What is derived from ended runs for the console. */
 import { z } from "zod";
+import { caseKindSchema } from "../model/causes.js";
 import { seriesSchema } from "../model/dashboard.js";
 import { FORMAT_VERSION, formatVersionSchema } from "../model/format.js";
 import type { Table } from "../ports.js";
@@ -7,6 +8,9 @@ import { hashOf } from "../util/hash.js";
 
 /** The day of the cases that have no time. It sorts before every date. */
 export const UNDATED = "0";
+
+/** The selection of cases that were chosen one by one, whose shares say nothing of the rest. */
+export const HAND_PICKED = "by hand";
 
 const count = z.int().nonnegative();
 const ofRun = { formatVersion: formatVersionSchema, runId: z.string(), generation: z.int().positive() };
@@ -20,7 +24,7 @@ const caseIndexSchema = z.object({ ...ofRun, key: z.string() });
 const markSchema = z.object({
   value: z.union([z.number(), z.enum(["skipped", "error"])]),
   passed: z.boolean().optional(),
-  /** The case's clusters, of whichever metric. */
+  /** The case's clusters, of whichever metric. Those that were not counted as failures come last. */
   clusters: z.array(z.string()).optional(),
   /** The first of them is its diagnosis. */
   explained: z.literal(true).optional(),
@@ -46,6 +50,8 @@ const scoreBatchSchema = z.object({
   ...agentDay,
   id: z.string(),
   runCreatedAt: z.string(),
+  /** How the run picked its cases, if it did. */
+  selection: z.string().optional(),
   series: z.array(seriesSchema),
   entries: z.array(entrySchema),
 });
@@ -69,6 +75,19 @@ const totalsSchema = z.object({
   errors: count,
 });
 
+/** A day's cases that were picked and scored alike. Each case is in one cohort. */
+const cohortSchema = z.object({
+  kind: caseKindSchema,
+  selection: z.string().optional(),
+  /** One for each metric on which they have a score. */
+  series: z.array(z.string()),
+  cases: count,
+  sessions: count,
+  failed: count,
+  /** The cases that have just these clusters, and how many of them the first explains. */
+  mixes: z.array(z.object({ ids: z.array(z.string()), cases: count, explains: count })),
+});
+
 /** An agent's day, worked out from all its batches. `stamp` is new at each writing. */
 const rollupSchema = z.object({
   formatVersion: formatVersionSchema,
@@ -77,10 +96,8 @@ const rollupSchema = z.object({
   versions: z.array(z.object({ version: z.string().nullable(), cases: count, firstTime: z.string().nullable() })),
   series: z.array(seriesSchema),
   cells: z.array(z.object({ series: z.string(), version: z.string().nullable(), totals: totalsSchema })),
-  /** `runId` is the newest run that has the cluster on this day. */
-  clusters: z.array(
-    z.object({ id: z.string(), series: z.string(), cases: count, explains: count.default(0), runId: z.string() }),
-  ),
+  /** Absent in format 1. Such a day is worked out anew when it is read. */
+  cohorts: z.array(cohortSchema).optional(),
 });
 
 export type Digest = z.infer<typeof digestSchema>;
@@ -88,6 +105,7 @@ export type Mark = z.infer<typeof markSchema>;
 export type Entry = z.infer<typeof entrySchema>;
 export type ScoreBatch = z.infer<typeof scoreBatchSchema>;
 export type Totals = z.infer<typeof totalsSchema>;
+export type Cohort = z.infer<typeof cohortSchema>;
 export type Rollup = z.infer<typeof rollupSchema>;
 export type AgentDay = Pick<Rollup, "agent" | "day">;
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { scopeSchema } from "./case.js";
-import { clusterSchema } from "./cluster.js";
+import { agentCauseSchema, causeTotalsSchema, evaluatedSchema } from "./causes.js";
 import { monitorSchema } from "./monitor.js";
 import { metricSummarySchema } from "./summary.js";
 
@@ -15,6 +15,7 @@ export const seriesSchema = metricSummarySchema
     metric: z.string(),
     title: z.string(),
     scope: scopeSchema,
+    simulated: z.literal(true).optional().describe("A model played the users."),
     judge: z.string().nullable().describe("PROVIDER:MODEL."),
     range: z.tuple([z.number(), z.number()]).nullable().describe("Null for an amount with a unit."),
   });
@@ -45,30 +46,25 @@ export const agentOverviewSchema = z.object({
   monitors: z.array(monitorBriefSchema),
 });
 
-export const topClusterSchema = clusterSchema.pick({ id: true, title: true, metric: true, status: true }).extend({
-  series: z.string().describe("The series whose cases are counted."),
-  runId: z.string().describe("A run that has it, of the last day on which it was seen."),
-  explains: count.describe("The failed cases whose diagnosis it is."),
-  cases: count,
-  of: count.describe("The cases that the series scored."),
-  days: z.array(z.object({ day: z.iso.date(), cases: count, of: count })),
-  trend: z
-    .enum(["rising", "falling", "unclear"])
-    .describe("Its share in the later half of the days, against the earlier."),
-});
-
 export const dashboardSchema = z.object({
   agent: z.string(),
   firstDay: z.iso.date().nullable().describe("Days are in UTC, and go by the case's start."),
   lastDay: z.iso.date().nullable(),
-  cases: count,
+  evaluated: z.array(evaluatedSchema).describe("Real users' cases come first."),
+  cases: count.describe("Of all kinds together, so a session that was also evaluated by trace counts several times."),
   undatedCases: count.describe("Those among them that have no time. They count by version, and on no day."),
   pendingRuns: count.describe("Ended runs, of any agent, whose scores are yet to be added."),
   versions: z
     .array(z.object({ version, cases: count, firstTime: z.iso.datetime().nullable() }))
-    .describe("Oldest first."),
+    .describe("By when each was first seen at all, scored or not. Oldest first."),
   versionChanges: z.array(
-    z.object({ day: z.iso.date(), time: z.iso.datetime(), version: z.string(), previous: version }),
+    z.object({
+      day: z.iso.date(),
+      time: z.iso.datetime(),
+      version: z.string(),
+      previous: version,
+      returned: z.boolean().describe("It is an older one, as in a rollback."),
+    }),
   ),
   series: z.array(
     seriesSchema.extend({
@@ -77,7 +73,8 @@ export const dashboardSchema = z.object({
       versions: z.array(figuresSchema.extend({ version })),
     }),
   ),
-  clusters: z.array(topClusterSchema).describe("By the failures that they explain, and then by their cases."),
+  clusters: z.array(agentCauseSchema).describe("The first of the agent's causes that occur in the period."),
+  causeTotals: causeTotalsSchema,
   monitors: z.array(monitorBriefSchema),
   uncovered: z.array(z.object({ metric: z.string(), title: z.string() })).describe("What no active monitor scores."),
 });
@@ -86,5 +83,4 @@ export type Series = z.infer<typeof seriesSchema>;
 export type Figures = z.infer<typeof figuresSchema>;
 export type MonitorBrief = z.infer<typeof monitorBriefSchema>;
 export type AgentOverview = z.infer<typeof agentOverviewSchema>;
-export type TopCluster = z.infer<typeof topClusterSchema>;
 export type Dashboard = z.infer<typeof dashboardSchema>;

@@ -3,6 +3,7 @@ import { scopeSchema } from "./case.js";
 import { clusterSchema, clusterStatusSchema } from "./cluster.js";
 import { formatVersionSchema } from "./format.js";
 import { basisSchema } from "./result.js";
+import { trialSchema } from "./trial.js";
 
 export const MOST_WORDINGS = 12;
 
@@ -63,6 +64,12 @@ export const knownClusterSchema = clusterSchema.pick({ id: true, metric: true, t
   dismissedFor: agentsSchema,
   ticket: z.string().nullable(),
   mergedInto: z.string().nullable(),
+  /** The runs in that cluster's history at the time of the merge. */
+  mergedAfter: z.array(z.string()).optional(),
+  /** Runs counted cases up to this time under a merge that was later undone, so those show no trend. */
+  mixedUntil: time.optional(),
+  /** The figures of its latest trial. The replays are kept with the run. */
+  trial: trialSchema.pick({ runId: true, time: true, verdict: true, edit: true, before: true, after: true }).optional(),
 });
 
 /** One word for where a cluster stands: its status, or for an open one what runs have shown. */
@@ -70,11 +77,17 @@ export const standingSchema = z.enum([...clusterStatusSchema.options, "merged", 
 
 /** What a person may change. Null takes a name or a ticket away. */
 export const triageSchema = z.strictObject({
-  name: z.string().trim().min(1).max(200).nullable().optional(),
+  name: z
+    .string()
+    .trim()
+    .min(1, "Give a name, or null for lossmap's own")
+    .max(200, "A name has at most 200 characters")
+    .nullable()
+    .optional(),
   status: clusterStatusSchema.optional(),
   ticket: z
     .url({ protocol: /^https?$/, error: "Give a link that starts with http:// or https://" })
-    .max(2000)
+    .max(2000, "A link has at most 2,000 characters")
     .nullable()
     .optional(),
 });

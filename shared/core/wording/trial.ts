@@ -25,12 +25,12 @@ export const REPLAY_OUTCOMES: Record<ReplayOutcome, string> = {
   error: "no answer",
 };
 
-function changeOf({ before, after }: { before: Tally; after: Tally }): string {
+export function changeOf({ before, after }: { before: Tally; after: Tally }): string {
   return [before, after].map(({ failed, of }) => `${formatCount(failed)} of ${formatCount(of)}`).join(" → ");
 }
 
 /** "Tested: 9 of 10 → 1 of 10 replays failed. The suggested edit helps." */
-export function describeTrial(trial: Trial): string {
+export function describeTrial(trial: Pick<Trial, "before" | "after" | "edit" | "verdict">): string {
   return `Tested: ${changeOf(trial)} replays failed. ${EDITS[trial.edit]} ${VERDICTS[trial.verdict]}.`;
 }
 

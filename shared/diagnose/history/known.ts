@@ -1,5 +1,5 @@
 import { KNOWN_CLUSTERS } from "../../core/catalog/clusters.js";
-import { eachRow } from "../../core/catalog/queries.js";
+import { allRows, eachRow } from "../../core/catalog/queries.js";
 import type { Cluster } from "../../core/model/cluster.js";
 import { FORMAT_VERSION } from "../../core/model/format.js";
 import type { KnownCluster } from "../../core/model/known-cluster.js";
@@ -21,6 +21,12 @@ async function readRows(catalog: Catalog): Promise<KnownCluster[]> {
   const { rows } = await catalog.list(KNOWN_CLUSTERS, { where: { triaged: false }, order }, { limit: MOST_UNTRIAGED });
   for await (const row of eachRow(catalog, KNOWN_CLUSTERS, { where: { triaged: true }, order })) rows.push(row);
   return rows;
+}
+
+/** All that a person has touched, the last seen first. */
+export async function readTriagedClusters(catalog: Catalog): Promise<KnownCluster[]> {
+  const rows = await allRows(catalog, KNOWN_CLUSTERS, { where: { triaged: true }, order: "lastSeen" });
+  return rows.filter(({ sameAs }) => !sameAs);
 }
 
 /** The last seen first, each cluster once. */

@@ -113,17 +113,19 @@ function afterSeeing(known: KnownCluster, seen: Seen, sightingOf: SightingOf, ev
   };
 }
 
-/** Takes a deleted run out of its clusters' histories. One that no other run saw and nobody touched goes with it. */
+/** Takes a deleted run out of its clusters' histories. One that no other run saw and no triage needs goes with it. */
 export async function forgetRunInHistory(catalog: Catalog, runId: string): Promise<void> {
   const isOther = (sighting: Sighting): boolean => sighting.runId !== runId;
-  const touched = (await readKnownClusters(catalog)).filter(({ history }) => !history.every(isOther));
+  const all = await readKnownClusters(catalog);
+  const targets = new Set(all.map(({ mergedInto }) => mergedInto));
+  const touched = all.filter(({ history }) => !history.every(isOther));
   await pLimit(PARALLEL_WRITES).map(touched, async ({ id }) => {
     const left = await catalog.update(
       KNOWN_CLUSTERS,
       id,
       (known) => known && { ...known, history: known.history.filter(isOther) },
     );
-    if (left && !isTriaged(left) && left.history.every(({ caseCount }) => caseCount === 0)) {
+    if (left && !isTriaged(left) && !targets.has(id) && left.history.every(({ caseCount }) => caseCount === 0)) {
       await catalog.delete(KNOWN_CLUSTERS, [id]);
     }
   });

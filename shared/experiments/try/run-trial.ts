@@ -48,7 +48,7 @@ export async function runTrial(
   if (plan.judge) findCredentials(plan.judge, env);
   try {
     const trial = await carryOut(ports, plan, env, setting);
-    if (!trial.stopped) await storeTrial(ports.blobs, plan.run, trial);
+    if (!trial.stopped) await storeTrial(ports, plan.run, trial);
     return trial;
   } finally {
     await discardIfErased(ports, plan);
@@ -125,7 +125,7 @@ async function carryOut(ports: Ports, plan: Plan, env: NodeJS.ProcessEnv, settin
 function whyNotReproduced(own: Pair[]): string {
   const sites = own.map(({ site }) => site);
   const causes = [
-    "the mistake is rare (raise --repeats)",
+    "the mistake is rare and needs more repeats",
     "the agent runs with another model, temperature or context than the replay has",
     sites.some((site) => PLACEHOLDER.test(toJson(historyOf(site)))) && "masking changed what the agent sees",
     sites.some((site) => site.case.gaps.length > 0) && "parts of the conversations are not on record",
@@ -145,9 +145,9 @@ function notesOn(own: Pair[], passing: Pair[], isJudged: boolean): (string | fal
       "The unchanged agent failed most replays of the cases that had passed, so harm to them could go unseen.",
     !isJudged &&
       after.some(({ outcome, isReply }) => outcome === "fine" && isReply) &&
-      "Checks cannot tell whether a reply serves the user. Read the answers, or add --judge.",
+      "Checks cannot tell whether a reply serves the user. Read the answers, or try it with a judge.",
     unread > 0 &&
-      `With the edit, the agent replied in place of the call in ${countOf(unread, "replay")}. Checks cannot tell a fair question from a refusal, so add --judge.`,
+      `With the edit, the agent replied in place of the call in ${countOf(unread, "replay")}. Checks cannot tell a fair question from a refusal, so try it with a judge.`,
     other > 0 && `With the edit, ${countOf(other, "replay")} failed in another way than by the mistake.`,
     open > 0 &&
       `With the edit, ${countOf(open, "replay")} ended before the mistake could be made, and cannot count as cured. Only the running agent can show what follows.`,

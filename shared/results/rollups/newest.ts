@@ -12,8 +12,13 @@ export interface Marked extends Evaluated {
   mark: Mark;
 }
 
-/** Each case once in each series, and once among the entries. Oldest first. */
-export function newestOf(batches: ScoreBatch[]): { marked: Marked[]; entries: Entry[] } {
+/** Each case once in each series, oldest first, and once among the entries. */
+export interface Newest {
+  marked: Marked[];
+  entries: Entry[];
+}
+
+export function newestOf(batches: ScoreBatch[]): Newest {
   const all = batches
     .toSorted(
       (a, b) =>

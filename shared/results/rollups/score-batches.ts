@@ -1,13 +1,22 @@
-import { agentDayKey, type Entry, type Mark, type ScoreBatch, UNDATED } from "../../core/catalog/rollups.js";
+import {
+  agentDayKey,
+  type Entry,
+  HAND_PICKED,
+  type Mark,
+  type ScoreBatch,
+  UNDATED,
+} from "../../core/catalog/rollups.js";
 import { type Case, UNNAMED_AGENT } from "../../core/model/case.js";
 import type { Series } from "../../core/model/dashboard.js";
 import { FORMAT_VERSION } from "../../core/model/format.js";
 import { clusterIdsOf } from "../../core/model/report.js";
 import type { CaseResult } from "../../core/model/result.js";
+import { isHandPicked } from "../../core/model/search.js";
 import { groupBy } from "../../core/util/collections.js";
 import { hashOf } from "../../core/util/hash.js";
 import { toJson } from "../../core/util/json.js";
 import { headOf } from "../../core/util/text.js";
+import { selectionOf } from "../../diagnose/history/selection.js";
 import type { EvaluatedCase, ReportedRun } from "../../engine/files/result-files.js";
 import { baseId } from "../../ingest/case-ids.js";
 
@@ -43,7 +52,9 @@ export function placeEntries({ case: subject, result }: EvaluatedCase, series: S
 /** `first` is the place in the run of the first of these cases, so that doing them again makes the same batches. */
 export function batchesOf(run: ReportedRun, series: Series[], first: number, placed: PlacedEntry[]): ScoreBatch[] {
   const size = Math.ceil(MARKS_A_BATCH / series.length);
-  const ofRun = { formatVersion: FORMAT_VERSION, runId: run.id, generation: run.reported } as const;
+  const isPicked = run.options.filters.ids?.length || (isHandPicked(run) && !run.monitor);
+  const selection = isPicked ? HAND_PICKED : selectionOf(run.options);
+  const ofRun = { formatVersion: FORMAT_VERSION, runId: run.id, generation: run.reported, selection } as const;
   return [...groupBy(placed, agentDayKey)].flatMap(([key, own]) =>
     Array.from({ length: Math.ceil(own.length / size) }, (_, part) => ({
       ...ofRun,
@@ -75,9 +86,12 @@ function markOf(result: CaseResult, { metric, computed }: Series): Mark {
   const { status = "error", score = null, passed = null } = scores[metric] ?? {};
   if (score === null) return { value: status === "error" ? "error" : "skipped" };
   // A cause spans metrics, so any series must be able to count all its cases. A measured figure has only its own.
-  const clusters = computed
-    ? [...new Set(losses.flatMap((loss) => (loss.metric === metric ? [loss.clusterId] : [])))]
+  const counted = computed
+    ? losses.flatMap((loss) => (loss.metric === metric ? [loss.clusterId] : []))
     : clusterIdsOf(result);
+  // What is "not a failure" still occurs, and whoever undoes that should see how often.
+  const dismissed = scores[metric]?.verdicts?.flatMap((verdict) => verdict.dismissed ?? []) ?? [];
+  const clusters = [...new Set([...counted, ...dismissed])];
   return {
     value: score,
     passed: passed ?? undefined,

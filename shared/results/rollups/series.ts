@@ -7,7 +7,7 @@ import { isComputed, metricsOf } from "../../evaluate/metrics/registry.js";
 import { scaleOf } from "../../evaluate/metrics/scale.js";
 
 /** One for each of a run's metrics. Two runs share a series only if their scores mean the same. */
-export function seriesOf(options: RunOptions): Series[] {
+export function seriesOf(options: RunOptions, isSimulated = false): Series[] {
   const { scope, customisation, importedVerdicts } = options;
   const ownJudge = judgeNameOf(options.judge);
   return metricsOf(options).map((metric) => {
@@ -17,7 +17,9 @@ export function seriesOf(options: RunOptions): Series[] {
     const judge = importedVerdicts ? "imported" : basis === "judge" ? ownJudge : null;
     const threshold = basis === "judge" || computed ? metric.threshold : 0;
     const definition = customisation?.custom.find((each) => each.name === name);
-    const id = hashOf(JSON.stringify([name, scope, basis, judge, threshold, definition])).slice(0, 12);
-    return { id, metric: name, title, scope, basis, computed, judge, direction, unit, range, threshold };
+    const meaning = [name, scope, basis, judge, threshold, definition, ...(isSimulated ? ["simulated"] : [])];
+    const id = hashOf(JSON.stringify(meaning)).slice(0, 12);
+    const simulated = isSimulated || undefined;
+    return { id, metric: name, title, scope, simulated, basis, computed, judge, direction, unit, range, threshold };
   });
 }

@@ -16,7 +16,7 @@ test("an agent's dashboard shows each metric by version and by day, to the keybo
   await page.getByText("120 sessions, checks only").first().waitFor();
   await site.inspect(page, "agents");
   await page.getByRole("link", { name: "desk", exact: true }).click();
-  await page.getByText("120 cases evaluated").waitFor();
+  await page.getByText("120 sessions evaluated").waitFor();
   await site.inspect(page, "dashboard");
 
   expect(await textOf(page.getByRole("table", { name: "Task success by version" }))).toBe(
@@ -24,27 +24,27 @@ test("an agent's dashboard shows each metric by version and by day, to the keybo
   );
   const chart = page.getByRole("slider", { name: "Task success by day" });
   await chart.press("Home");
-  expect(await chart.getAttribute("aria-valuetext")).toMatch(/: pass rate 50% \(23–77%\) in 10 cases$/);
+  expect(await chart.getAttribute("aria-valuetext")).toMatch(/: pass rate 50% \(23–77%\) in 10 sessions$/);
   for (let day = 0; day < 6; day++) await chart.press("ArrowRight");
   expect(await textOf(page.locator("figcaption").first())).toMatch(/pass rate 90% .* New version: v2$/);
 
   await page.getByRole("button", { name: "Mean score" }).click();
   await page.getByRole("button", { name: "7 days" }).click();
   await page.reload();
-  await page.getByText(/^[67]0 cases evaluated/).waitFor();
+  await page.getByText(/^[67]0 sessions evaluated/).waitFor();
   expect(await chart.getAttribute("aria-valuetext")).toMatch(/: mean 0\.\d\d /);
 
   await page.getByRole("button", { name: "Latest" }).click();
   const cluster = page.getByRole("row", { name: /wrong type for weeks/ });
   await cluster.getByText("Falling").waitFor();
   expect(await textOf(cluster)).toContain("24 of 120, 20%");
-  await cluster.getByRole("link").click();
+  await cluster.getByRole("link").first().click();
   await heading(page, /wrong type for weeks/);
 });
 
 test("scores that rest on checks are shown as failures found, never as a rate", async () => {
   const page = await site.open("#/agents/kiosk?measure=mean");
-  await page.getByText("120 cases evaluated").waitFor();
+  await page.getByText("120 sessions evaluated").waitFor();
   const text = await textOf(page.locator(".series-grid"));
   expect(text).toMatch(/at least \d+ failures found/i);
   expect(text).not.toMatch(/%|pass rate|mean/i);
@@ -69,7 +69,7 @@ test("an agent with no monitor says what is not covered, until one is started", 
 test("an agent's name and version stay text", async () => {
   const page = await site.open("#/agents");
   await page.getByRole("link", { name: HOSTILE }).click();
-  await page.getByText("2 cases evaluated").waitFor();
+  await page.getByText("2 sessions evaluated").waitFor();
   await heading(page, HOSTILE);
   expect(await page.locator("img, b").count()).toBe(0);
   await site.inspect(page, "dashboard-hostile");

@@ -24,4 +24,6 @@ test("the button tries a cluster's suggestion, which then reads as tested", asyn
   expect(panel).toMatch(/JSON integer.*Before: the mistake.*"weeks":"2".*After: no mistake.*"weeks":2/s);
   expect(await textOf(page.getByRole("note", { name: "Suggested fix" }))).toContain("Tested: 18 of 18 → 0 of 18");
   await site.inspect(page, "trial");
+  await page.getByRole("link", { name: "Causes" }).click();
+  expect(await textOf(page.getByRole("table", { name: "Causes" }))).toContain("helps 18 of 18 → 0 of 18 failed");
 });

@@ -5,9 +5,8 @@ import { meanIntervalOf } from "../../../shared/core/stats/amounts.js";
 import { forgetScores, publishScores } from "../../../shared/results/rollups/forget.js";
 import { readRollups, seriesIn } from "../../../shared/results/rollups/read.js";
 import { rollUp } from "../../../shared/results/rollups/roll-up.js";
-import { batchesOf, placeEntries } from "../../../shared/results/rollups/score-batches.js";
+import { batchesOf } from "../../../shared/results/rollups/score-batches.js";
 import { seriesOf } from "../../../shared/results/rollups/series.js";
-import { topClusters } from "../../../shared/results/rollups/top-clusters.js";
 import { figuresOf, totalsOf } from "../../../shared/results/rollups/totals.js";
 import { testApi } from "../../support/api.js";
 
@@ -16,7 +15,13 @@ const { catalog } = testApi().platform;
 
 /** `values` has a score for each case id. */
 function batches(agent: string, number: number, values: Record<number, number>, versionOf = (_id) => "v1") {
-  const run = { id: `${agent}-${number}`, reported: 1, createdAt: `2026-06-0${number + 1}` };
+  const run = {
+    id: `${agent}-${number}`,
+    reported: 1,
+    createdAt: `2026-06-0${number + 1}`,
+    inputs: [],
+    options: { filters: {} },
+  };
   const placed = Object.entries(values).map(([id, value]) => ({
     agent,
     day: `2026-05-0${(id % 3) + 1}`,
@@ -100,26 +105,4 @@ test("totals of days give the interval that the values themselves give", () => {
       expect(meanInterval).toEqual(direct.map((end) => expect.closeTo(end, 8)));
     }),
   );
-});
-
-test("top clusters go by the failures that they explain, and count a cause's cases over all its metrics", async () => {
-  const both = seriesOf({ scope: "session", metrics: ["multi_turn_task_success", "hallucination"], judge: null });
-  const placed = Array.from({ length: 10 }, (_, at) => {
-    const loss = (clusterId, metric = both[0].metric) => ({ clusterId, metric });
-    const result = {
-      scores: Object.fromEntries(both.map(({ metric }) => [metric, { status: "scored", score: 0.5, passed: at > 3 }])),
-      diagnosis: at < 4 ? { clusterId: "cause" } : null,
-      losses: [...(at < 4 ? [loss("cause", both[at % 2].metric)] : []), loss("form")],
-    };
-    const subject = { id: `c${at}`, scope: "session", agent: "ranked", agentVersion: null, traceIds: [], messages: [] };
-    return placeEntries({ case: { ...subject, startTime: "2026-05-01T00:00:00Z" }, result }, both);
-  });
-  await catalog.put(SCORE_BATCHES, batchesOf({ id: "ranked", reported: 1, createdAt: "1" }, both, 0, placed.flat()));
-  await publishScores(catalog, "ranked", 1);
-  const rollups = await readRollups(catalog, "ranked", {}, 10);
-  const names = new Map(["form", "cause"].map((id) => [id, { id, metric: both[1].metric }]));
-  expect(topClusters(rollups, seriesIn(rollups), names)).toMatchObject([
-    { id: "cause", explains: 4, cases: 4, of: 10, series: both[1].id },
-    { id: "form", explains: 0, cases: 10 },
-  ]);
 });

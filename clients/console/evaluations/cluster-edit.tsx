@@ -1,11 +1,10 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { ClusterStatus } from "../../../shared/core/model/cluster.js";
 import type { KnownCluster } from "../../../shared/core/model/known-cluster.js";
 import { STANDINGS } from "../../../shared/core/wording/clusters.js";
-import { countOf } from "../../../shared/core/wording/figures.js";
-import type { ClusterInfo } from "../../../shared/ui/clusters/grouping.js";
-import { api, call } from "../api/client.js";
+import { cache } from "../api/cache.js";
+import { api, call, RequestError } from "../api/client.js";
 import { useAction } from "../api/hooks.js";
 import { FormDialog } from "../components/dialog.js";
 import { SelectField, TextField } from "../components/fields.js";
@@ -16,22 +15,36 @@ const EFFECTS: Record<ClusterStatus, string> = {
   open: "",
   investigating: "",
   fixed: "If it shows up in newer cases, it is marked as having come back.",
-  wont_fix: "Later runs still count it as a failure.",
-  not_a_failure: "Later runs no longer count it against this agent. This run's figures stay as they are.",
+  wont_fix: "Later evaluations still count it as a failure.",
+  not_a_failure: "Later evaluations no longer count it against this agent. Finished ones keep their figures.",
 };
 
+/** It sends only the fields that were changed, and the server refuses those that someone else has changed too. */
 export function EditDialog({ known, onClose }: { known: Known; onClose(): void }): JSX.Element {
+  const [opened] = useState(known);
+  const seen = useRef(known);
   const [name, setName] = useState(known.name ?? "");
   const [status, setStatus] = useState(known.status);
   const [ticket, setTicket] = useState(known.ticket ?? "");
-  // A status that is sent again would be dated anew.
-  const json = {
-    name: name.trim() || null,
-    status: status === known.status ? undefined : status,
-    ticket: ticket.trim() || null,
-  };
-  const save = useAction(() => call(api.clusters[":id"].$patch, { param: { id: known.id }, json }));
+  const [route, param] = [api.clusters[":id"], { id: known.id }];
+  const save = useAction(async () => {
+    const ifChanged = <Value,>(value: Value, before: Value): Value | undefined =>
+      value === before ? undefined : value;
+    const json = {
+      name: ifChanged(name.trim() || null, opened.name),
+      status: ifChanged(status, opened.status),
+      ticket: ifChanged(ticket.trim() || null, opened.ticket),
+      seen: { name: seen.current.name, status: seen.current.status, ticket: seen.current.ticket },
+    };
+    await call(route.$patch, { param, json }).catch(async (error: unknown) => {
+      if (!(error instanceof RequestError && error.status === 409)) throw error;
+      seen.current = await call(route.$get, { param });
+      void cache.invalidateQueries();
+      throw new Error(`${error.message} Save again to replace that with yours.`);
+    });
+  });
   const statuses = (Object.keys(EFFECTS) as ClusterStatus[]).map((value) => ({ value, label: STANDINGS[value] }));
+  const countsAgain = opened.status === "not_a_failure" && status !== "not_a_failure";
   return (
     <FormDialog title="Edit this cluster" action={save} submit="Save" onClose={onClose}>
       <TextField
@@ -45,42 +58,12 @@ export function EditDialog({ known, onClose }: { known: Known; onClose(): void }
       <SelectField
         name="status"
         label="Status"
-        hint={EFFECTS[status]}
+        hint={countsAgain ? "Later evaluations count it as a failure again." : EFFECTS[status]}
         options={statuses}
         value={status}
         onChange={setStatus}
       />
       <TextField name="ticket" label="Ticket link" placeholder="https://" value={ticket} onChange={setTicket} />
-    </FormDialog>
-  );
-}
-
-export function MergeDialog({
-  id,
-  others,
-  onClose,
-}: {
-  id: string;
-  others: ClusterInfo[];
-  onClose(): void;
-}): JSX.Element {
-  const [into, setInto] = useState("");
-  const merge = useAction(() => call(api.clusters[":id"].merge.$post, { param: { id }, json: { into } }));
-  const options = others.map(({ id, title, caseCount }) => ({
-    value: id,
-    label: `${title} (${countOf(caseCount, "case")})`,
-  }));
-  return (
-    <FormDialog title="Merge this cluster" action={merge} submit="Merge" onClose={onClose}>
-      <SelectField
-        name="into"
-        label="Into"
-        hint="Later runs count the two as one. You can undo it."
-        required
-        options={[{ value: "", label: "Choose…" }, ...options]}
-        value={into}
-        onChange={setInto}
-      />
     </FormDialog>
   );
 }

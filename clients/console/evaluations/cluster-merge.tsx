@@ -1,0 +1,124 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { AgentCause, CauseTotals } from "../../../shared/core/model/causes.js";
+import { countOf, formatCount } from "../../../shared/core/wording/figures.js";
+import { Notice } from "../../../shared/ui/components/notice.js";
+import { Sentence } from "../../../shared/ui/components/sentence.js";
+import { describeScored, NOUNS } from "../agents/counts.js";
+import { cache } from "../api/cache.js";
+import { api, call } from "../api/client.js";
+import { type Action, useAction } from "../api/hooks.js";
+import { FormDialog } from "../components/dialog.js";
+import { SelectField } from "../components/fields.js";
+
+export type Target = Pick<AgentCause, "id" | "title" | "dismissed" | "cases">;
+
+interface Props {
+  id: string;
+  /** Undefined for a cluster that nobody has touched and that has no case in the period. */
+  cause: AgentCause | undefined;
+  totals: CauseTotals;
+  onClose(): void;
+}
+
+type Counting = "stops" | "starts" | undefined;
+
+function countingOf(wasDismissed: boolean, willBe: boolean): Counting {
+  return wasDismissed === willBe ? undefined : willBe ? "stops" : "starts";
+}
+
+/** If someone has meanwhile changed what counts, the server refuses, and the dialog then shows it. */
+function useMerge(id: string, into: string | null, counting: Counting): Action<void> {
+  return useAction(() =>
+    call(api.clusters[":id"].merge.$post, { param: { id }, json: { into, keepCounting: !counting } }).catch(
+      async (error: unknown) => {
+        await cache.invalidateQueries();
+        throw error;
+      },
+    ),
+  );
+}
+
+export function MergeDialog({ id, cause, totals, targets, onClose }: Props & { targets: Target[] }): JSX.Element {
+  const [into, setInto] = useState("");
+  const target = targets.find((each) => each.id === into);
+  const counting = target && countingOf(cause?.dismissed ?? false, target.dismissed);
+  const merge = useMerge(id, into, counting);
+  const options = targets.map(({ id, title, cases, dismissed }) => ({
+    value: id,
+    label: `${title.replaceAll("`", "")} (${dismissed ? "not a failure" : countOf(cases, NOUNS[totals.kind])})`,
+  }));
+  const followers = cause?.parts ? ` The ${countOf(cause.parts, "cluster")} that it holds will follow it.` : "";
+  return (
+    <FormDialog title="Merge this cluster" action={merge} submit="Merge" onClose={onClose}>
+      {cause && (
+        <p dir="auto">
+          <Sentence text={cause.title} />
+        </p>
+      )}
+      <SelectField
+        name="into"
+        label="Into"
+        hint={`The list of causes and later evaluations count the two as one. You can undo it.${followers}`}
+        required
+        options={[{ value: "", label: targets.length > 0 ? "Choose…" : "This agent has no other cluster" }, ...options]}
+        value={into}
+        onChange={setInto}
+      />
+      {counting && (
+        <Consequence
+          key={into}
+          {...{ counting, cause, totals }}
+          because={`${counting === "stops" ? "That cluster is" : "This cluster is, and that one is not,"} marked as not a failure.`}
+        />
+      )}
+    </FormDialog>
+  );
+}
+
+export function UnmergeDialog({ id, cause, totals, onClose }: Props): JSX.Element {
+  const into = cause?.mergedInto;
+  const counting = cause && into ? countingOf(into.dismissed, cause.dismissed) : undefined;
+  const part = useMerge(id, null, counting);
+  return (
+    <FormDialog title="Undo this merge" action={part} submit="Undo the merge" onClose={onClose}>
+      {cause && into && (
+        <p dir="auto">
+          “<Sentence text={cause.title} />” is counted apart from “<Sentence text={into.title} />” again. Evaluations
+          made since the merge keep the two as one.
+        </p>
+      )}
+      {counting && (
+        <Consequence
+          {...{ counting, cause, totals }}
+          because={`${counting === "stops" ? "On its own, this cluster is" : "Only the other cluster is"} marked as not a failure.`}
+        />
+      )}
+    </FormDialog>
+  );
+}
+
+function Consequence(
+  props: Pick<Props, "cause" | "totals"> & { counting: "stops" | "starts"; because: string },
+): JSX.Element {
+  const { counting, cause, totals, because } = props;
+  const { explains = 0, cases = 0 } = cause ?? {};
+  const verb = counting === "stops" ? "stop" : "start";
+  const title =
+    explains > 0 ? `${countOf(explains, "failure")} will ${verb} counting` : `Its failures will ${verb} counting`;
+  return (
+    <Notice tone="warn" title={title}>
+      <p>
+        {because} Later evaluations will {counting === "stops" ? "pass" : "count"} this one's mistakes.{" "}
+        {totals.scored > 0
+          ? `Of ${describeScored(totals)}, it occurs in ${formatCount(cases)} and explains ${countOf(explains, "failure")}.`
+          : "Nothing was scored in this period, so there is no count of them."}
+        {counting === "starts" &&
+          " The real number may be higher, since evaluations made while it was not counted passed them."}
+      </p>
+      <label class="chips">
+        <input type="checkbox" required /> {counting === "stops" ? "Stop" : "Start"} counting them
+      </label>
+    </Notice>
+  );
+}

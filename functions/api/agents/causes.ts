@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { DIGESTS } from "../../../shared/core/catalog/rollups.js";
+import {
+  agentCauseSchema,
+  caseKindSchema,
+  causeTotalsSchema,
+  causeViewSchema,
+  evaluatedSchema,
+} from "../../../shared/core/model/causes.js";
+import { dashboardSchema } from "../../../shared/core/model/dashboard.js";
+import type { Server } from "../../../shared/live/server.js";
+import { readCauses, VIEWS } from "../../../shared/results/rollups/agent-causes.js";
+import { cohortsIn, evaluatedIn } from "../../../shared/results/rollups/cause-counts.js";
+import { pageOf, pageQuery, slicePage } from "../http/paging.js";
+import { readWindow, windowQuery } from "./window.js";
+
+export const causesQuerySchema = z.strictObject({
+  agent: z.string().min(1),
+  ...windowQuery,
+  kind: caseKindSchema.optional().describe("The cases to count. By default, the first of `evaluated`."),
+  view: causeViewSchema.default("counted").describe("`to_do` is what is open, being investigated or back."),
+  id: z.string().optional().describe("Only this cluster."),
+  ...pageQuery,
+});
+
+export const causesPageSchema = pageOf(agentCauseSchema).extend({
+  totals: causeTotalsSchema,
+  views: z.record(causeViewSchema, z.int()).describe("How many causes each view has."),
+  evaluated: z.array(evaluatedSchema),
+  pendingRuns: dashboardSchema.shape.pendingRuns,
+});
+
+export type CausesPage = z.infer<typeof causesPageSchema>;
+
+export async function listCauses(server: Server, query: z.infer<typeof causesQuerySchema>): Promise<CausesPage> {
+  const { catalog } = server.platform;
+  const { agent, kind, view, id } = query;
+  // First, so that a run which is added meanwhile still counts as pending.
+  const pendingRuns = await catalog.count(DIGESTS, { order: "dueAt" });
+  const rollups = await readWindow(server, agent, query);
+  const { totals, causes } = await readCauses(catalog, agent, rollups, kind);
+  const sizes = causeViewSchema.options.map((each) => [each, causes.filter(VIEWS[each]).length]);
+  return {
+    ...slicePage(
+      causes.filter((cause) => VIEWS[view](cause) && (id === undefined || cause.id === id)),
+      query,
+    ),
+    totals,
+    views: Object.fromEntries(sizes),
+    evaluated: evaluatedIn(cohortsIn(rollups)),
+    pendingRuns,
+  };
+}
