@@ -7,7 +7,8 @@ import { describeFault } from "../core/util/errors.js";
 import { postToWebhook } from "../core/util/webhook.js";
 import { resumeRun } from "../engine/runs/resume-run.js";
 import { waitsUntil } from "../engine/runs/spending.js";
-import { capsOf, ratedCapsOf } from "./monitors/cycles/cycle-options.js";
+import { capsOf } from "./monitors/cycles/cycle-options.js";
+import { ratedCapsOf } from "./monitors/rated/caps.js";
 import { whySampleFirst } from "./monitors/rated/waiting.js";
 import { getMonitor } from "./monitors/rows.js";
 import type { Server } from "./server.js";
@@ -37,7 +38,7 @@ async function tend(server: Server, runId: string): Promise<void> {
   if (monitor?.state === "paused") return;
   const isRated = monitor && run.monitor?.rated;
   if (isRated && whySampleFirst(monitor, clock.now())) return;
-  const dailyCaps = isRated ? ratedCapsOf(settings, monitor) : capsOf(settings, monitor);
+  const dailyCaps = isRated ? await ratedCapsOf(server, monitor) : capsOf(settings, monitor);
   if (clock.now() < until && isDeepStrictEqual(dailyCaps, run.options.dailyCaps)) {
     // A monitor raises an alert of its own.
     if (!monitor) await tellOnce(server, run);

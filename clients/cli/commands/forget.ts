@@ -49,12 +49,13 @@ export async function forget(flags: ForgetFlags): Promise<void> {
   if (forgotten.busy.length > 0 && !dryRun) process.exitCode = EXIT.incomplete;
 }
 
-function found({ kind }: Subject, { traces, simulations, runs, busy }: Forgotten, dryRun: boolean): string[] {
-  if (traces + simulations + runs.length === 0)
+function found({ kind }: Subject, { traces, ratings, simulations, runs, busy }: Forgotten, dryRun: boolean): string[] {
+  if (traces + ratings + simulations + runs.length === 0)
     return [busy.length > 0 ? "Nothing was found outside the runs below." : NOTHING[kind]];
   const rows = runs.map(({ id, name, cases, outcome }) => [id, plain(name), formatCount(cases), OUTCOMES[outcome]]);
   return [
     `${dryRun ? "Would remove" : "Removed"} ${countOf(traces, "stored trace")}, and the content in ${countOf(runs.length, "run")}.`,
+    ...(ratings > 0 ? [`So ${dryRun ? "would go" : "went"} ${countOf(ratings, "rating")}.`] : []),
     ...(simulations > 0
       ? [`So ${dryRun ? "would go" : "went"} ${countOf(simulations, "unfinished simulation")}.`]
       : []),

@@ -4,6 +4,7 @@ import { MAX_CAP, RATED_SHARE } from "../../../shared/core/model/monitor-default
 import { formatPercent } from "../../../shared/core/wording/figures.js";
 import { Panel } from "../../../shared/ui/components/panel.js";
 import { TextField } from "../components/fields.js";
+import { UnknownPriceNote } from "../components/unknown-price.js";
 import { type Draft, FILTERS, UNITS } from "./draft.js";
 import { BoundsField, PeriodField } from "./fields.js";
 
@@ -84,6 +85,7 @@ export function PaceFields({ bind, scope }: { bind: Bind; scope: Scope }): JSX.E
             {...bind("dailyCalls")}
           />
         </div>
+        <UnknownPriceNote />
       </Panel>
       <Panel title="Timing">
         <div class="fields padded">

@@ -23,8 +23,8 @@ export interface Refusal {
 }
 
 /**
- * Stores spans, logs and the ratings in them, and resolves once the lists show them. Each step can be repeated, so sending the same
- * signals again completes what a crash cut short.
+ * Stores spans, logs and the ratings in them, and resolves once the lists show them. Each step can be repeated, so
+ * sending the same signals again completes what a crash cut short.
  */
 export async function storeSignals(
   platform: Platform,

@@ -109,6 +109,7 @@ test("each cycle shows its counts and leads to its run, and a fall raises an ale
   await sendSpans(site, [...sessions(1, good), ...sessions(19, [reserving("Dune", true)])]);
   await settled(page, "Judged", 60);
   await shows(page, /has got worse$/);
+  await shows(page, /^[A-Z][^_]+ fell to .* over the last \d+ sessions, from/);
   site.judge = () => ({ fault: "blocked" });
   await sendSpans(site, sessions(1, [reserving("Beloved")]));
   await settled(page, "Errored", 1);
@@ -117,11 +118,11 @@ test("each cycle shows its counts and leads to its run, and a fall raises an ale
   const [{ number, runId }] = items;
   const row = page.getByRole("row", { name: `Cycle ${number}` });
   await row.filter({ hasNotText: "Running" }).waitFor();
-  expect((await row.getByRole("cell").allInnerTexts()).slice(1, 6)).toEqual(["1", "0", "1", "0", "1"]);
+  expect((await row.getByRole("cell").allInnerTexts()).slice(1, 6)).toEqual(["1 session", "0", "1", "0", "1"]);
   const chart = page.getByRole("slider", { name: /by cycle/ });
   await chart.press("Home");
   expect(await chart.getAttribute("aria-valuetext")).toMatch(
-    /cycle 1, pass rate 100% .*, mean 1\.00 .*over \d+ cases?$/,
+    /cycle 1, pass rate 100% .*, mean 1\.00 .*over \d+ sessions?$/,
   );
   await site.inspect(page, "monitor-alert");
   await button(page, "Mean score").click();
@@ -146,7 +147,7 @@ test("a problem is shown, and with no judge a chart gives the failures found and
   await shows(page, monitor.problem);
   const chart = page.getByRole("slider", { name: /by cycle/ });
   await chart.press("Home");
-  expect(await chart.getAttribute("aria-valuetext")).toMatch(/cycle 1, no failures found in \d+ cases? checked$/);
+  expect(await chart.getAttribute("aria-valuetext")).toMatch(/cycle 1, no failures found in \d+ sessions? checked$/);
   expect([await page.locator(".chart-point").count(), (await page.locator(".chart-failed").count()) > 0]).toEqual([
     0,
     true,

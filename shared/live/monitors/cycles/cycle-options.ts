@@ -1,6 +1,5 @@
 import type { SharedCap } from "../../../core/model/judge.js";
 import type { Monitor, NewMonitor } from "../../../core/model/monitor.js";
-import { RATED_SHARE } from "../../../core/model/monitor-defaults.js";
 import type { RunOptions } from "../../../core/model/run.js";
 import { projectOf } from "../../../core/model/sources.js";
 import { checkProject, requestOptions, serverCapOf } from "../../../engine/runs/request-options.js";
@@ -23,23 +22,6 @@ export function capsOf(settings: ServerSettings, monitor?: Monitor): SharedCap[]
   if (!monitor) return [serverCapOf(settings)];
   const { id: monitorId, dailyBudget, dailyCalls } = monitor;
   return [{ dailyBudget, dailyCalls, monitorId }, serverCapOf(settings)];
-}
-
-/**
- * Badly rated sessions spend under the monitor's caps like its sample, but only a share of them, which a ledger of
- * their own counts. They also leave that share of the server's caps to other work.
- */
-export function ratedCapsOf(settings: ServerSettings, monitor: Monitor): SharedCap[] {
-  const part = ({ dailyBudget, dailyCalls }: SharedCap, share: number): SharedCap => ({
-    dailyBudget: dailyBudget * share,
-    dailyCalls: Math.max(1, Math.floor(dailyCalls * share)),
-  });
-  const { id, dailyBudget, dailyCalls } = monitor;
-  return [
-    { ...part(monitor, RATED_SHARE), monitorId: `${id}.rated` },
-    { dailyBudget, dailyCalls, monitorId: id },
-    part(serverCapOf(settings), 1 - RATED_SHARE),
-  ];
 }
 
 /** Refuses what this server could not run, and gives the metrics their one spelling. */

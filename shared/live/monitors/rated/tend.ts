@@ -11,10 +11,11 @@ import { withRubricSource } from "../../../engine/runs/rubric-source.js";
 import { startRun } from "../../../engine/runs/start-run.js";
 import type { Server } from "../../server.js";
 import { selectInputs } from "../../store/selection.js";
-import { cycleOptions, ratedCapsOf } from "../cycles/cycle-options.js";
+import { cycleOptions } from "../cycles/cycle-options.js";
 import { batchRunId } from "../plan.js";
 import { changeMonitor } from "../rows.js";
 import { isLaterPeriod } from "../times.js";
+import { ratedCapsOf } from "./caps.js";
 import { type Batch, badRatingOf, giveRun, nextBatch, takeUp } from "./find.js";
 import { lastBatchOf, whyWaiting } from "./waiting.js";
 
@@ -68,12 +69,13 @@ async function startBatch(server: Server, monitor: MonitorRow, batch: Batch): Pr
 }
 
 /** A rating is of a whole session, whatever the scope of the sample. */
-async function optionsOf({ platform, settings }: Server, monitor: MonitorRow, batch: Batch): Promise<RunOptions> {
+async function optionsOf(server: Server, monitor: MonitorRow, batch: Batch): Promise<RunOptions> {
+  const { platform, settings } = server;
   const sessions = await platform.catalog.get(SESSIONS, batch.sessionIds);
   const bad = sessions.flatMap((session) => (session && badRatingOf(session, monitor.badRatings)) ?? []);
   const options = {
     ...cycleOptions(settings, { ...monitor, scope: "session" }, platform.clock.now()),
-    dailyCaps: ratedCapsOf(settings, monitor),
+    dailyCaps: await ratedCapsOf(server, monitor),
     knownFailures: { when: [...new Map(bad.map((each) => [`${each.key}=${each.value}`, each])).values()], ids: [] },
   };
   // That run may have kept no rubrics, or be gone.

@@ -27,6 +27,6 @@ export async function whyWaiting(state: State, monitor: MonitorRow, now: number)
   if (monitor.state === "paused") return "The monitor is paused.";
   const last = await lastBatchOf(state, monitor);
   const isCapped = last && waitsUntil(last);
-  const capped = `They may use ${formatPercent(RATED_SHARE)} of the monitor's daily caps, and have no more room today. They go on at 00:00 UTC, or as soon as the caps are raised.`;
+  const capped = `They may use what the sample leaves of the daily caps, up to ${formatPercent(RATED_SHARE)}, and have no more room today. They go on at 00:00 UTC, or as soon as the caps are raised.`;
   return whySampleFirst(monitor, now) ?? (isCapped ? capped : undefined);
 }
