@@ -1,6 +1,8 @@
+import pMap from "p-map";
 import { z } from "zod";
 import { DIGESTS } from "../../../shared/core/catalog/rollups.js";
 import {
+  type AgentCause,
   agentCauseSchema,
   caseKindSchema,
   causeTotalsSchema,
@@ -13,6 +15,8 @@ import { readCauses, VIEWS } from "../../../shared/results/rollups/agent-causes.
 import { cohortsIn, evaluatedIn } from "../../../shared/results/rollups/cause-counts.js";
 import { pageOf, pageQuery, slicePage } from "../http/paging.js";
 import { readWindow, windowQuery } from "./window.js";
+
+const PARALLEL_READS = 16;
 
 export const causesQuerySchema = z.strictObject({
   agent: z.string().min(1),
@@ -40,14 +44,24 @@ export async function listCauses(server: Server, query: z.infer<typeof causesQue
   const rollups = await readWindow(server, agent, query);
   const { totals, causes } = await readCauses(catalog, agent, rollups, kind);
   const sizes = causeViewSchema.options.map((each) => [each, causes.filter(VIEWS[each]).length]);
+  const { items, next } = slicePage(
+    causes.filter((cause) => VIEWS[view](cause) && (id === undefined || cause.id === id)),
+    query,
+  );
   return {
-    ...slicePage(
-      causes.filter((cause) => VIEWS[view](cause) && (id === undefined || cause.id === id)),
-      query,
-    ),
+    items: await withKeptRuns(server, items),
+    next,
     totals,
     views: Object.fromEntries(sizes),
     evaluated: evaluatedIn(cohortsIn(rollups)),
     pendingRuns,
   };
+}
+
+/** A history can still name a run that has expired, such as a monitor's old cycle. */
+export async function withKeptRuns({ platform }: Server, causes: AgentCause[]): Promise<AgentCause[]> {
+  const ids = new Set(causes.flatMap(({ runId }) => runId ?? []));
+  const runs = await pMap(ids, (id) => platform.state.getRun(id), { concurrency: PARALLEL_READS });
+  const kept = new Set(runs.map((run) => run?.id));
+  return causes.map((cause) => (kept.has(cause.runId ?? "") ? cause : { ...cause, runId: null }));
 }

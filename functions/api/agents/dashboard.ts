@@ -7,6 +7,7 @@ import { readCauses, VIEWS } from "../../../shared/results/rollups/agent-causes.
 import { cohortsIn, evaluatedIn } from "../../../shared/results/rollups/cause-counts.js";
 import { countCases, seriesIn } from "../../../shared/results/rollups/read.js";
 import { versionChangesOf, versionsOf } from "../../../shared/results/rollups/versions.js";
+import { withKeptRuns } from "./causes.js";
 import { monitorsOf, uncoveredBy } from "./coverage.js";
 import { readWindow, windowQuery } from "./window.js";
 
@@ -30,6 +31,7 @@ export async function readDashboard(server: Server, query: Query): Promise<Dashb
     readFirstSeen(catalog, agent, named),
     readCauses(catalog, agent, rollups),
   ]);
+  const top = causes.filter((cause) => VIEWS.counted(cause) && cause.cases > 0).slice(0, TOP_CAUSES);
   const versions = versionsOf(rollups, firstSeen);
   const series = seriesIn(rollups, versions);
   return {
@@ -43,7 +45,7 @@ export async function readDashboard(server: Server, query: Query): Promise<Dashb
     versions,
     versionChanges: versionChangesOf(rollups, versions),
     series,
-    clusters: causes.filter((cause) => VIEWS.counted(cause) && cause.cases > 0).slice(0, TOP_CAUSES),
+    clusters: await withKeptRuns(server, top),
     causeTotals: totals,
     monitors,
     uncovered: uncoveredBy(monitors, series, server.settings),

@@ -5,8 +5,10 @@ import { drain } from "../../../shared/adapters/local/drain.js";
 import { ROLLUPS } from "../../../shared/core/catalog/rollups.js";
 import { AGENT_VERSIONS } from "../../../shared/core/catalog/sessions.js";
 import { simulationKey } from "../../../shared/core/storage/layout.js";
+import { discardRun } from "../../../shared/live/erase/delete-run.js";
 import { indexIn } from "../../../shared/ui/render-report.js";
 import { lendingChats } from "../../support/chats.js";
+import { jsonl } from "../../support/telemetry/read-all.js";
 import { apiWithBucket } from "./setup.js";
 
 const causesOf = async (api, query = "") => (await api.get(`/causes?agent=desk${query}`)).body;
@@ -53,6 +55,9 @@ test("causes have their one run's counts, however often and at whatever scope it
   expect((await causesOf(api, "&until=2026-05-02")).totals).toMatchObject({ scored: 2, lastDay: "2026-05-01" });
   expect(await api.all("/causes?agent=desk", 2)).toEqual(items);
   expect((await api.get("/dashboard?agent=desk")).body.clusters).toEqual(items);
+
+  await discardRun(api.platform, await api.platform.state.getRun(items[0].runId));
+  expect((await causesOf(api)).items[0]).toEqual({ ...items[0], runId: null });
 });
 
 test("simulated users are counted apart from real ones", async () => {
@@ -174,4 +179,15 @@ test("a version's place goes by its first trace in any period, also in rows that
   );
   await catalog.update(ROLLUPS, ROLLUPS.keyOf({ agent: "desk", day: "2026-05-09" }), ({ cohorts: _, ...row }) => row);
   expect(await lastWeek()).toMatchObject(expected);
+});
+
+test("sessions that a search picked count among the failures, and in no trend", async () => {
+  const { api, mistyped, cause } = await evaluated();
+  const before = await cause(mistyped);
+  const failing = lendingChats(60).filter((_, index) => index % 6 === 0);
+  const body = jsonl(failing.map(onDay(1)));
+  await api.app.request("/api/v1/uploads", { method: "POST", body });
+  await api.post("/runs", { source: { stored: { filter: { search: "volume", since: "2026-06-01" } } } });
+  await api.work();
+  expect(await cause(mistyped)).toMatchObject({ explains: 12, days: before.days, trend: "unclear" });
 });
