@@ -8,7 +8,7 @@ const typescript = {
 };
 
 /** The suites that need more than Node, each in its folder of test/. */
-const SUITES = ["browser", "cloud", "interop", "python", "samples"];
+const SUITES = ["browser", "cloud", "interop", "phoenix", "python", "samples"];
 
 export default {
   // Only a hang should reach it, however busy the machine is.

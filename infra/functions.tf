@@ -68,16 +68,16 @@ locals {
   )
 
   users_of = {
-    for use in ["traces", "judge", "embeddings", "gauges", "outlet"] :
+    for use in ["traces", "scores", "judge", "embeddings", "gauges", "outlet"] :
     use => [for name, account in local.accounts : name if contains(account.uses, use)]
   }
 
-  environment = merge(local.judge_environment, local.embeddings_environment, local.vertex_environment, local.masking_environment, {
+  environment = merge(local.judge_environment, local.embeddings_environment, local.vertex_environment, local.masking_environment, local.sources_environment, {
     LOSSMAP_PROJECT         = var.project
     LOSSMAP_PREFIX          = var.prefix
     LOSSMAP_ALLOWED_BUCKETS = join(",", local.allowed_buckets)
     LOSSMAP_OUTPUT_BUCKETS  = join(",", var.output_buckets)
-    LOSSMAP_TRACE_PROJECTS  = join(",", var.trace_projects)
+    LOSSMAP_TRACE_PROJECTS  = join(",", local.allowed_projects)
     LOSSMAP_RETENTION_DAYS  = tostring(var.retention_days)
     LOSSMAP_MAX_CASES       = var.max_cases == null ? "" : tostring(var.max_cases)
     LOSSMAP_DAILY_BUDGET    = tostring(var.daily_budget)

@@ -5,7 +5,8 @@ variable "schedules" {
     max_cases: the most cases in a night, as a fair sample.
     time_zone, at: when the run starts. Leave some hours for sessions to end and for a sink to write.
     paused: keeps the job, and does not fire it.
-    trace_project: one of trace_projects, to read its Cloud Trace.
+    trace_project: one of trace_projects, to read its Cloud Trace, or langfuse:PROJECT or phoenix:PROJECT.
+    write_back: writes each score and diagnosis to its trace in Langfuse or Phoenix.
     sink_logs: names of logs in the bucket of log_sink. A night fails if one of them has no file at all.
     files: addresses in input_buckets, where {day} stands for each YYYY/MM/DD that is read.
     The rest are the fields of schemas/run-request.schema.json. Terraform does not know the metrics' names, so a wrong one gives a failed run.
@@ -19,6 +20,7 @@ variable "schedules" {
     paused    = optional(bool, false)
 
     trace_project = optional(string)
+    write_back    = optional(bool)
     sink_logs     = optional(list(string), [])
     files         = optional(list(string), [])
 
@@ -83,8 +85,13 @@ variable "schedules" {
   }
 
   validation {
-    condition     = alltrue([for night in var.schedules : length(setsubtract(night.trace_project[*], var.trace_projects)) == 0])
-    error_message = "A schedule's trace_project must also be in trace_projects."
+    condition     = alltrue([for night in var.schedules : length(setsubtract(night.trace_project[*], local.allowed_projects)) == 0])
+    error_message = "A schedule's trace_project must also be in trace_projects, langfuse or phoenix."
+  }
+
+  validation {
+    condition     = alltrue([for night in var.schedules : night.write_back != true || can(regex("^(langfuse|phoenix):", night.trace_project))])
+    error_message = "A schedule's write_back needs a trace_project of Langfuse or Phoenix."
   }
 
   validation {
@@ -156,7 +163,9 @@ locals {
     for name, night in var.schedules : name => {
       source = merge(
         length(local.schedule_files[name]) == 0 ? {} : { files = local.schedule_files[name] },
-        night.trace_project == null ? {} : { cloudTrace = { project = night.trace_project } },
+        night.trace_project == null ? {} : {
+          (try(regex("^(langfuse|phoenix):", night.trace_project)[0], "cloudTrace")) = { project = replace(night.trace_project, "/^(langfuse|phoenix):/", "") }
+        },
       )
       filters = merge(
         { agents = [night.agent] },
@@ -167,6 +176,7 @@ locals {
       metrics    = night.metrics
       language   = night.language
       output     = night.output
+      writeBack  = night.write_back
       votes      = night.votes
       references = night.references
       mask       = night.mask

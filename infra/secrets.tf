@@ -15,6 +15,16 @@ locals {
         variable = try(var.embeddings.url, null) != null ? "LOSSMAP_EMBEDDINGS_API_KEY" : lookup(local.key_variables, local.embeddings_provider, "")
         readers  = local.users_of.embeddings
       }
+      langfuse-key = {
+        version  = try(var.langfuse.key_version, null)
+        variable = "LANGFUSE_SECRET_KEY"
+        readers  = concat(local.users_of.traces, local.users_of.scores)
+      }
+      phoenix-key = {
+        version  = try(var.phoenix.key_version, null)
+        variable = "PHOENIX_API_KEY"
+        readers  = concat(local.users_of.traces, local.users_of.scores)
+      }
       webhook = {
         version  = var.webhook_version
         variable = "LOSSMAP_WEBHOOK_URL"

@@ -10,6 +10,73 @@ variable "trace_projects" {
   }
 }
 
+variable "langfuse" {
+  description = <<-EOT
+    The Langfuse project that runs and monitors may read, and on request write scores to.
+    project: its name or id.
+    public_key: its public key, pk-lf-....
+    key_version: the version of the secret PREFIX-langfuse-key, which holds its secret key.
+    url: the server.
+  EOT
+  type = object({
+    project     = string
+    public_key  = string
+    key_version = number
+    url         = optional(string, "https://cloud.langfuse.com")
+  })
+  default = null
+
+  validation {
+    condition     = var.langfuse == null || can(regex("^[^,]{1,100}$", var.langfuse.project))
+    error_message = "langfuse.project is the project's name, or its id if the name has a comma."
+  }
+
+  validation {
+    condition     = !can(regex("^\\s*sk-", var.langfuse.public_key))
+    error_message = "langfuse.public_key holds the secret key, which belongs in Secret Manager. Give the one that starts with pk-."
+  }
+
+  validation {
+    condition     = var.langfuse == null || can(regex("^[1-9][0-9]*$", var.langfuse.key_version))
+    error_message = "langfuse.key_version is the number of a version of the secret, from 1 up."
+  }
+
+  validation {
+    condition     = var.langfuse == null || can(regex("^https://[^\\s@?#/][^\\s@?#]*$", var.langfuse.url))
+    error_message = "langfuse.url starts with https:// and holds no user name, password, query or fragment."
+  }
+}
+
+variable "phoenix" {
+  description = <<-EOT
+    The Phoenix projects that runs and monitors may read, and on request write scores to.
+    projects: their names or ids.
+    url: the server.
+    key_version: the version of the secret PREFIX-phoenix-key, if the server asks for a key.
+  EOT
+  type = object({
+    projects    = set(string)
+    url         = string
+    key_version = optional(number)
+  })
+  default = null
+
+  validation {
+    condition     = var.phoenix == null ? true : alltrue([for name in var.phoenix.projects : can(regex("^[^,/?#]{1,100}$", name))])
+    error_message = "Each of phoenix.projects is a project's name, or its id if the name has a comma, /, ? or #."
+  }
+
+  validation {
+    condition     = try(var.phoenix.key_version, null) == null || can(regex("^[1-9][0-9]*$", var.phoenix.key_version))
+    error_message = "phoenix.key_version is the number of a version of the secret, from 1 up."
+  }
+
+  validation {
+    condition     = var.phoenix == null || can(regex("^https://[^\\s@?#/][^\\s@?#]*$", var.phoenix.url))
+    error_message = "phoenix.url starts with https:// and holds no user name, password, query or fragment."
+  }
+}
+
 variable "input_buckets" {
   description = "Buckets of your own that a run's files, and the gs:// references in traces, may name."
   type        = set(string)
@@ -43,6 +110,18 @@ variable "log_sink" {
 }
 
 locals {
+  # As LOSSMAP_TRACE_PROJECTS and a schedule's trace_project name them.
+  allowed_projects = concat(
+    sort(var.trace_projects),
+    [for each in var.langfuse[*] : "langfuse:${each.project}"],
+    flatten([for each in var.phoenix[*] : [for name in each.projects : "phoenix:${name}"]]),
+  )
+
+  sources_environment = merge(
+    var.langfuse == null ? {} : { LANGFUSE_BASE_URL = var.langfuse.url, LANGFUSE_PUBLIC_KEY = var.langfuse.public_key },
+    var.phoenix == null ? {} : { PHOENIX_ENDPOINT = var.phoenix.url },
+  )
+
   allowed_buckets = concat(sort(var.input_buckets), var.log_sink == null ? [] : [local.bucket_names.logs])
 
   gen_ai_entries = join(" OR ", [

@@ -102,7 +102,7 @@ async function prepareRequest(
   const { converted } = flags;
   if (choices.mask && (converted !== undefined || ![...inputs, flags.references ?? "gs://"].every(isRemote))) {
     throw new UsageError(
-      "With --mask, a deployment takes only gs:// addresses and Cloud Trace: what is on this machine would be uploaded unmasked. Copy it to a bucket of yours, or run here with --home.",
+      "With --mask, a deployment takes only gs:// addresses and the projects that it reads itself: what is on this machine would be uploaded unmasked. Copy it to a bucket of yours, or run here with --home.",
     );
   }
   const ignored = [resolve(DEFAULT_HOME), resolve(flags.out ?? DEFAULT_HOME)];

@@ -2,8 +2,11 @@ import type { RunRequest } from "../../shared/core/model/request.js";
 import { fieldsOf, projectOf, type SourceKey } from "../../shared/core/model/sources.js";
 import { choicesOf, metricsNamedBy, type RunFlags } from "./run-options.js";
 
-type RequestChoices = Omit<ReturnType<typeof choicesOf>, "metrics" | "masking" | "knownFailures" | SourceKey> &
-  Pick<RunRequest, "metrics" | "source" | "mask" | "maskFields" | "failedWhen" | "failedLabels">;
+type RequestChoices = Omit<
+  ReturnType<typeof choicesOf>,
+  "metrics" | "masking" | "knownFailures" | "writeBack" | SourceKey
+> &
+  Pick<RunRequest, "metrics" | "source" | "mask" | "maskFields" | "failedWhen" | "failedLabels" | "writeBack">;
 
 /** What the flags ask of a deployment, in a request's words. */
 export function requestChoicesOf(flags: RunFlags, now: number): RequestChoices {
@@ -18,6 +21,7 @@ export function requestChoicesOf(flags: RunFlags, now: number): RequestChoices {
     // A request has them under `source`.
     ...fieldsOf(undefined, undefined),
     source,
+    writeBack: flags.writeBack,
     metrics: metricsNamedBy(flags),
     failedWhen: knownFailures?.when,
     failedLabels: flags.failedLabels,

@@ -18,7 +18,7 @@ import {
 import { type Choices, DEFAULT_JUDGE_CONTEXT, resolveChoices, withJudge } from "../../shared/engine/runs/choices.js";
 import { assertJudgeUsable, DEFAULT_CONCURRENCY, parseJudgeSpec } from "../../shared/evaluate/judge/spec.js";
 import { withSecrets } from "../../shared/ingest/masking/options.js";
-import { checkSelection } from "../../shared/ingest/sources/readers.js";
+import { checkSelection, writeBackTo } from "../../shared/ingest/sources/readers.js";
 
 /** The flags that mean the same wherever the run is made. */
 interface ChoiceFlags extends SourceFlags, Pick<Choices, "budget" | "judgePrice" | "judgeTier"> {
@@ -44,6 +44,7 @@ interface ChoiceFlags extends SourceFlags, Pick<Choices, "budget" | "judgePrice"
   tools?: RunOptions["tools"];
   mask?: boolean;
   maskField?: string[];
+  writeBack?: boolean;
 }
 
 /** The flags of an embedded run that a deployment decides for itself. */
@@ -146,7 +147,7 @@ export function choicesOf(
   flags: ChoiceFlags,
   now: number,
   config?: Config,
-): Choices & Pick<RunOptions, SourceKey | "customisation" | "masking" | "knownFailures"> {
+): Choices & Pick<RunOptions, SourceKey | "writeBack" | "customisation" | "masking" | "knownFailures"> {
   const { scope, sample, by, votes, rulebooks, tools, language, since, until, rubricsFrom, importedVerdicts } = flags;
   const cost = { budget: flags.budget, judgePrice: flags.judgePrice, judgeTier: flags.judgeTier };
   const metrics = metricsNamedBy(flags);
@@ -178,6 +179,7 @@ export function choicesOf(
       config,
     ),
     ...fieldsOf(project, undefined),
+    writeBack: writeBackTo(project, flags.writeBack, "--write-back"),
   };
   if (project) checkSelection(project, choices.filters);
   return choices;

@@ -37,7 +37,10 @@ export function createProgram(): Command {
     "[input...]",
     "files, folders or gs:// paths in any supported format, or - for standard input",
   );
-  withSourceOptions(run, (title) => `read this project's ${title}, with --since or --id`);
+  withSourceOptions(run, (title) => `read this project's ${title}, with --since or --id`).option(
+    "--write-back",
+    "write each score and diagnosis to its trace in Langfuse or Phoenix",
+  );
   withEvaluationOptions(run)
     .optionsGroup("Which cases (repeat an option to give several values):")
     .option("--agent <name>", "of this entry agent", collect)
@@ -58,7 +61,7 @@ export function createProgram(): Command {
     .argument("[input...]", "files, folders or gs:// paths in any supported format, or - for standard input");
   withSourceOptions(doctor, (title) => `read about 200 sessions of this project's ${title}`)
     .option("--agent <name>", "only sessions of this entry agent", collect)
-    .option("--since <time>", "from this time on (default with --cloud-trace: 30m, or 1d if quiet)")
+    .option("--since <time>", "from this time on (default for a project: 30m, or 1d if quiet)")
     .option("--until <time>", "before this time")
     .option("--id <id>", "only the session with this case, conversation or trace id", collect)
     .addOption(toolsOption())

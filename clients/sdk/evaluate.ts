@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { orSources, projectInFlags } from "../../shared/core/model/sources.js";
+import { bySource, orSources } from "../../shared/core/model/sources.js";
 import { toJsonLines } from "../../shared/core/storage/documents.js";
 import { messageOf, UsageError } from "../../shared/core/util/errors.js";
 import { newRunId } from "../../shared/engine/runs/run-ids.js";
@@ -20,7 +20,8 @@ export function evaluate(given: EvaluateOptions): Promise<Evaluation> {
   return withOwnErrors(async () => {
     const options = parseOptions(evaluateSchema, given);
     const { files, conversations, judge } = options;
-    if ([files, conversations, projectInFlags(options)].filter((input) => input !== undefined).length !== 1)
+    const projects = Object.values(bySource((_, key) => options[key]));
+    if ([files, conversations, ...projects].filter((input) => input !== undefined).length !== 1)
       throw new UsageError(`Give one input: ${orSources("files", "conversations")}.`);
     const metrics = readMetrics(options.metrics ?? []);
     const failedLabels = options.failedLabels && (await readTextFile(options.failedLabels));

@@ -3,6 +3,7 @@ import type { Run } from "../../shared/core/model/run.js";
 import type { Summary } from "../../shared/core/model/summary.js";
 import type { Blobs } from "../../shared/core/ports.js";
 import { countOf } from "../../shared/core/wording/figures.js";
+import { describeWriteBack } from "../../shared/core/wording/write-back.js";
 import { withTriage } from "../../shared/diagnose/history/known.js";
 import { inRankOrder } from "../../shared/diagnose/rank.js";
 import { eachEvaluated } from "../../shared/engine/files/each-evaluated.js";
@@ -96,5 +97,6 @@ async function whyIncomplete(blobs: Blobs, run: Run, summary: Summary): Promise<
   if (reason) return reason;
   if (state !== "succeeded") return `Its state is ${state}.`;
   if (failedTasks[0]) return `The task ${failedTasks[0].task} failed: ${failedTasks[0].error}`;
+  if (incompleteCases === 0) return describeWriteBack(summary) ?? "";
   return `Scores are missing for ${countOf(incompleteCases, "case")}. The first error: ${await readFirstError(blobs, run)}`;
 }

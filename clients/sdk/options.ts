@@ -50,6 +50,7 @@ export const evaluateSchema = z
     files: z.preprocess((files) => (typeof files === "string" ? [files] : files), texts),
     conversations: z.array(z.unknown()).min(1, "It is empty"),
     ...bySource(() => text),
+    writeBack: z.boolean(),
     filters: z.strictObject(filters).partial(),
     sample: count,
     name: text,
@@ -88,6 +89,7 @@ export const simulateSchema = evaluateSchema
     buckets: true,
     allowBuckets: true,
     cloud: true,
+    writeBack: true,
     ...bySource(() => true as const),
   })
   .extend({

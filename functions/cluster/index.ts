@@ -16,6 +16,7 @@ import {
   CLASSIFY,
   CLUSTER,
   PLAN_CLUSTERS,
+  PLAN_WRITE_BACK,
   REPORT_RUN,
   REPORT_SHARD,
   SETTLE_CLUSTERS,
@@ -32,7 +33,7 @@ const planClusters = definePlanner(PLAN_CLUSTERS, async ({ platform, run, task }
   return [
     // With no shard to wait for, the report would be due before the clusters are settled.
     ...(shards.length > 0
-      ? fanOut(run, REPORT_SHARD, shards, REPORT_RUN, after)
+      ? fanOut(run, REPORT_SHARD, shards, run.options.writeBack ? PLAN_WRITE_BACK : REPORT_RUN, after)
       : [newTask(run, REPORT_RUN, null, { after })]),
     ...fanOut(run, CLUSTER, partitions, SETTLE_CLUSTERS),
   ];

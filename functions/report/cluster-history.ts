@@ -1,14 +1,13 @@
 import { z } from "zod";
 import type { Cluster } from "../../shared/core/model/cluster.js";
 import type { KnownCluster, Sighting } from "../../shared/core/model/known-cluster.js";
-import type { RunOptions } from "../../shared/core/model/run.js";
 import type { Summary } from "../../shared/core/model/summary.js";
 import { readDocument, writeDocument } from "../../shared/core/storage/documents.js";
 import { printsKey, simulationKey } from "../../shared/core/storage/layout.js";
-import { hashOf } from "../../shared/core/util/hash.js";
 import { Evidence, type ReadPrints, spanOf, type Witness } from "../../shared/diagnose/history/evidence.js";
 import { asTriaged } from "../../shared/diagnose/history/known.js";
 import { rememberSeen, rememberUnseen, type SightingOf } from "../../shared/diagnose/history/remember.js";
+import { selectionOf } from "../../shared/diagnose/history/selection.js";
 import { readHistory } from "../../shared/engine/files/cluster-history.js";
 import type { TaskContext } from "../../shared/engine/tasks/handler.js";
 import type { ClusterTally } from "./cluster-tally.js";
@@ -94,10 +93,4 @@ function earlierRuns(known: Map<string, KnownCluster>, witnesses: Witness[], own
     agents.some((agent) => present.has(agent)) ? history.filter(({ runId }) => runId !== ownId) : [],
   );
   return [...new Map(sightings.map((each) => [each.runId, each])).values()];
-}
-
-/** An eval set is a choice of cases too: one cluster's regression set says nothing of the other clusters. */
-function selectionOf({ filters: { where = [], ids = [] }, references }: RunOptions): string | undefined {
-  if (where.length + ids.length === 0 && references === undefined) return undefined;
-  return hashOf(JSON.stringify([where, ids, references])).slice(0, 10);
 }

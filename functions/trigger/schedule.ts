@@ -3,7 +3,7 @@ import type { Source } from "../../shared/core/ports.js";
 import { describeIssues } from "../../shared/engine/runs/fields.js";
 import { nightRunId } from "../../shared/engine/runs/run-ids.js";
 import { listInputs } from "../../shared/engine/runs/start-run.js";
-import { LOOK_BACK_MILLISECONDS } from "../../shared/ingest/cloud-trace/window.js";
+import { LOOK_BACK_MILLISECONDS } from "../../shared/ingest/sources/source-reader.js";
 import { type Cause, messageRunId, type TriggerMessage } from "./cause.js";
 import { listDays } from "./list-days.js";
 import { dayBefore } from "./night.js";

@@ -51,6 +51,17 @@ const traceWithUpload = {
   ],
 };
 
+const phoenixSpan = {
+  context: { trace_id: "e".repeat(32), span_id: "e".repeat(16) },
+  span_kind: "LLM",
+  start_time: entryWithUpload.timestamp,
+  attributes: {
+    "gen_ai.operation.name": "chat",
+    "gen_ai.input.messages": JSON.stringify([user("Hi.")]),
+    "gen_ai.output.messages": JSON.stringify([says("Hello.")]),
+  },
+};
+
 const chatWithPhoto = chat([
   user([{ type: "image_url", image_url: { url: "gs://inputs/photo.png" } }]),
   says("That is volume 3."),
@@ -68,6 +79,7 @@ beforeAll(async () => {
       "upload.jsonl": jsonl([{ role: "user", parts: [{ type: "text", content: "Hi." }] }]),
     },
     [traceWithUpload],
+    [phoenixSpan],
   );
   const { deliver, background, call, state } = observed;
   const api = (method, path, json) => call("console", method, `/api/v1${path}`, json);
@@ -75,6 +87,13 @@ beforeAll(async () => {
   // With no cases, a planner passes over the stages that have nothing to do.
   const filters = { since: "2d", until: "1d" };
   await deliver("trigger", { id: "empty", source: { cloudTrace: { project: "acme-agents" } }, filters });
+  const named = { ids: [phoenixSpan.context.trace_id] };
+  await deliver("trigger", {
+    id: "written",
+    source: { phoenix: { project: "shop" } },
+    filters: named,
+    writeBack: true,
+  });
   await deliver("tick", {});
 
   await api("POST", "/monitors", { agent: AGENT, idleSeconds: 1, everySeconds: 1 });
@@ -110,7 +129,7 @@ afterAll(() => observed?.close());
 
 test("the runs that these tests observe reach their reports", () => {
   expect(observed.faults).toEqual([]);
-  expect(reported).toEqual({ files: 1, empty: 1, stored: 1, monitor: 1 });
+  expect(reported).toEqual({ files: 1, empty: 1, written: 1, stored: 1, monitor: 1 });
 });
 
 test("Terraform deploys exactly the bundle's functions and services", () => {
@@ -159,6 +178,7 @@ test.each(FUNCTIONS)("%s names no port that it is not granted, even on a path th
   const mentions = {
     inputs: /platform\.source\b/,
     traces: /platform\.cloudTrace\b|\breadSource\(/,
+    scores: /\bwriteToSource\(/,
     judge: /\bopenJudge\(/,
   };
   const named = Object.keys(mentions).filter((use) => mentions[use].test(code));

@@ -17,7 +17,7 @@ const NO_PAGE = async () => ({ items: [], nextPageToken: null });
 const settings = readSettings({
   LOSSMAP_PROJECT: "acme-evals",
   LOSSMAP_ALLOWED_BUCKETS: "inputs",
-  LOSSMAP_TRACE_PROJECTS: "acme-agents",
+  LOSSMAP_TRACE_PROJECTS: "acme-agents,phoenix:shop",
   LOSSMAP_JUDGE: "openai:model",
   LOSSMAP_EMBEDDINGS: "openai:model",
 });
@@ -34,10 +34,11 @@ const watch = (port: object, note) =>
   });
 
 /**
- * A deployment in this process, with `files` in gs://inputs. Each project's Cloud Trace has `traces`, by id alone.
+ * A deployment in this process, with `files` in gs://inputs. Each project's Cloud Trace has `traces`, by id alone,
+ * and its Phoenix has `spans`.
  * `seen` holds what each function and service touches, and what a person does with `--cloud`.
  */
-export function observeDeployment(files: Record<string, string>, traces: object[]) {
+export function observeDeployment(files: Record<string, string>, traces: object[], spans: object[]) {
   const folder = mkdtempSync(join(tmpdir(), "lossmap-"));
   mkdirSync(join(folder, "inputs"));
   for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, "inputs", name), content);
@@ -53,6 +54,7 @@ export function observeDeployment(files: Record<string, string>, traces: object[
       listEntries: NO_PAGE,
       getTrace: async (_, id) => traces.find(({ traceId }) => traceId === id),
     },
+    phoenix: { request: async (_, { body }) => ({ data: body ? [] : spans }) },
     judges: { ...home.judges, open: () => scriptedJudge({ rulings: { g1: fail() } }) },
     clock: { now: () => now, sleep: async (milliseconds) => (now += milliseconds) },
   };
@@ -77,6 +79,7 @@ export function observeDeployment(files: Record<string, string>, traces: object[
     return {
       ...base,
       ...Object.fromEntries(watched),
+      phoenix: watch(base.phoenix, (_, __, { body }) => uses.add(body ? "scores" : "traces")),
       blobs: watch(base.blobs, (method, keys) => [keys].flat().map((key) => touch(method, key))),
       answers: watch(base.answers, (method) => touch(method, "answers/")),
       embeddings: () => uses.add("embeddings") && (async (texts) => texts.map(() => [1])),

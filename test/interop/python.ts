@@ -26,7 +26,7 @@ async function createEnvironment(environment: string) {
   }
 }
 
-async function installIn(environment: string, args: string[]) {
+export async function installIn(environment: string, args: string[]) {
   const python = pythonOf(environment);
   if (!existsSync(python) || !existsSync(resolve(environment, "bin/pip"))) await createEnvironment(environment);
   // The packages have thousands of modules that no test imports.

@@ -5,7 +5,7 @@ import { openHome } from "../../../shared/adapters/local/home.js";
 import type { RunOptions } from "../../../shared/core/model/run.js";
 import { bySource, projectInFlags, type SourceKey } from "../../../shared/core/model/sources.js";
 import { CORE_METRICS } from "../../../shared/evaluate/metrics/registry.js";
-import { UNSEEN_SPANS } from "../../../shared/ingest/cloud-trace/faults.js";
+import { READERS } from "../../../shared/ingest/sources/readers.js";
 import { assertInputNamed, type RunFlags, runOptionsOf } from "../../backends/run-options.js";
 import { type Examination, examine } from "../examine.js";
 import { EXIT } from "../exit-codes.js";
@@ -28,7 +28,8 @@ export async function doctor(inputs: string[], flags: DoctorFlags): Promise<void
   assertInputNamed(inputs, flags);
   const found = (await glance(inputs, flags)) ?? (await examineInScratch(inputs, await optionsOf(flags)));
   console.log(flags.json ? JSON.stringify(found, null, 2) : formatExamination(found));
-  if (flags.cloudTrace !== undefined && found.sessions + found.rejected === 0) console.error(UNSEEN_SPANS);
+  const project = projectInFlags(flags);
+  if (project && found.sessions + found.rejected === 0) console.error(READERS[project.source].whyEmpty);
   process.exitCode = found.sessions > 0 ? EXIT.done : EXIT.usage;
 }
 

@@ -88,6 +88,9 @@ export function positiveInteger(value: string): number {
 }
 
 export function withSourceOptions(command: Command, describe: (title: string) => string): Command {
-  for (const { flag, title } of Object.values(SOURCES)) command.option(`${flag} <project>`, describe(title));
+  for (const [key, { flag, title }] of Object.entries(SOURCES)) {
+    const others = Object.keys(SOURCES).filter((other) => other !== key);
+    command.addOption(new Option(`${flag} <project>`, describe(title)).conflicts(others));
+  }
   return command;
 }

@@ -12,6 +12,7 @@ import {
   UNSCORED,
   unscoredCounts,
 } from "../../../shared/core/wording/figures.js";
+import { describeWriteBack } from "../../../shared/core/wording/write-back.js";
 import { isComplete } from "../../../shared/engine/files/summary.js";
 import { notesOnClusters } from "../../../shared/ui/clusters/notes.js";
 import { colors } from "./colors.js";
@@ -52,6 +53,7 @@ export function formatResults(
     ...results,
     rejected(summary, rejections),
     pointToGaps(summary.coverage),
+    (summary.writeBack?.error ? colors.yellow : String)(plain(describeWriteBack(summary) ?? "")),
     trouble(summary, firstError, next),
     report && summary.cases > 0 ? `Report: ${colors.underline(plain(report))}` : "",
   ];

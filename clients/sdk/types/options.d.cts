@@ -57,13 +57,19 @@ export interface Filters {
   where?: Readonly<Record<string, string | number | boolean>> | undefined;
 }
 
-/** Give one of `files`, `conversations` and `cloudTrace`. The rest mean what the flags of `lossmap run` mean. */
+/** Give one of `files`, `conversations`, `cloudTrace`, `langfuse` and `phoenix`. The rest mean what the flags of `lossmap run` mean. */
 export interface EvaluateOptions extends FollowOptions {
   /** Files, folders or gs:// paths, in any supported format. */
   files?: string | readonly string[] | undefined;
   conversations?: readonly Conversation[] | undefined;
   /** A project's id. It needs `filters.since` or `filters.ids`. */
   cloudTrace?: string | undefined;
+  /** A project's name or id, as `cloudTrace`. The address and the keys come from Langfuse's own variables. */
+  langfuse?: string | undefined;
+  /** The same for Phoenix. */
+  phoenix?: string | undefined;
+  /** Writes each score and diagnosis to its trace in Langfuse or Phoenix. */
+  writeBack?: boolean | undefined;
   filters?: Filters | undefined;
   sample?: number | undefined;
   name?: string | undefined;

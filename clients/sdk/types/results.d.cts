@@ -46,6 +46,8 @@ export interface Summary {
   agentCount?: number;
   /** Why the judge grouped only some of the mistakes, or none. Code grouped the rest. */
   groupingError?: string;
+  /** With `writeBack`: how many scores went to the project, had no trace there, or were held up by the error. */
+  writeBack?: { project: string; written: number; notFound: number; unwritten: number; error: string | null };
   metrics: Record<string, MetricSummary>;
   /** One for each key of `by`. */
   breakdowns?: {

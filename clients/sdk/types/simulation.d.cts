@@ -27,7 +27,17 @@ export interface AgentTurn {
 export type AgentReply =
   string | readonly object[] | { messages: readonly object[]; tools?: readonly object[] | undefined };
 
-type NotPlayed = "files" | "conversations" | "cloudTrace" | "filters" | "buckets" | "allowBuckets" | "cloud";
+type NotPlayed =
+  | "files"
+  | "conversations"
+  | "cloudTrace"
+  | "langfuse"
+  | "phoenix"
+  | "writeBack"
+  | "filters"
+  | "buckets"
+  | "allowBuckets"
+  | "cloud";
 
 /** Give `agent`, or `agentUrl` with `protocol`. The rest mean what the flags of `lossmap simulate` mean. */
 export interface SimulateOptions extends Omit<EvaluateOptions, NotPlayed> {

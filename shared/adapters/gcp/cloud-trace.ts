@@ -2,7 +2,8 @@ import type { cloudtrace_v1 } from "@googleapis/cloudtrace";
 import type { logging_v2 } from "@googleapis/logging";
 import { z } from "zod";
 import { messageOf } from "../../core/util/errors.js";
-import { ApiFault, type CloudTraceApi } from "../../ingest/cloud-trace/api.js";
+import type { CloudTraceApi } from "../../ingest/cloud-trace/api.js";
+import { ApiFault } from "../../ingest/sources/retries.js";
 
 const SCOPES = ["https://www.googleapis.com/auth/trace.readonly", "https://www.googleapis.com/auth/logging.read"];
 const TIMEOUT_MILLISECONDS = 90_000;

@@ -8,8 +8,8 @@ import { openEmbeddings } from "../../diagnose/embeddings/embed.js";
 import { BlobAnswers } from "../../engine/files/blob-answers.js";
 import type { Platform } from "../../engine/platform.js";
 import { createJudges } from "../../evaluate/judge/judges.js";
+import { createSourcePorts } from "../source-ports.js";
 import { systemClock } from "../system-clock.js";
-import { createCloudTrace } from "./cloud-trace.js";
 import { FirestoreCatalog } from "./firestore-catalog.js";
 import { FirestoreState } from "./firestore-state.js";
 import { GcsBlobs } from "./gcs-blobs.js";
@@ -67,7 +67,7 @@ export async function openCloud(
     queue: new PubSubQueue(pubsub, settings),
     ...ports,
     source: new GcsSource(storage, settings),
-    cloudTrace: createCloudTrace(process.env),
+    ...createSourcePorts(process.env),
     outlet: createOutlet(ports, { artifacts, finished: topic("finished"), tick: topic("tick"), webhookUrl }),
     gauges: new MonitoringGauges(settings, systemClock, log),
     answers,

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { type Settings, TRACING_MODES } from "../../core/deployment.js";
+import { projectNamed, projectNamesIn } from "../../core/model/sources.js";
 import { parseEmbeddingsSpec } from "../../diagnose/embeddings/spec.js";
 import { parseJudgeSpec } from "../../evaluate/judge/spec.js";
 import { maskingOf, withSecrets } from "../../ingest/masking/options.js";
+import { READERS } from "../../ingest/sources/readers.js";
 import { httpUrl, listOf, readEnvironment } from "./environment.js";
 
 const NOT_A_COUNT = "must be a whole number from 1 up";
@@ -11,6 +13,10 @@ const count = z.coerce.number(NOT_A_COUNT).int(NOT_A_COUNT).positive(NOT_A_COUNT
 const project = z
   .string("is not set. Set it to the id of the deployment's Google Cloud project")
   .regex(/^[a-z][a-z0-9.:-]*$/, "takes project ids, such as my-project-123");
+const traceProject = z.string().refine((name) => {
+  const { source, id } = projectNamed(name);
+  return READERS[source].projectId.pattern.test(id);
+}, "takes project ids, such as my-project-123, langfuse:shop or phoenix:shop");
 const bucket = z
   .string()
   .transform((name) => name.replace(/^gs:\/\/|\/$/g, ""))
@@ -24,7 +30,7 @@ const environmentSchema = z.object({
     .default("lossmap"),
   LOSSMAP_ALLOWED_BUCKETS: listOf(bucket),
   LOSSMAP_OUTPUT_BUCKETS: listOf(bucket),
-  LOSSMAP_TRACE_PROJECTS: listOf(project),
+  LOSSMAP_TRACE_PROJECTS: z.string().default("").transform(projectNamesIn).pipe(z.array(traceProject)),
   LOSSMAP_RETENTION_DAYS: count.default(30),
   LOSSMAP_MAX_CASES: count.optional(),
   LOSSMAP_DAILY_BUDGET: z.coerce.number(NOT_DOLLARS).positive(NOT_DOLLARS).optional(),

@@ -6,7 +6,7 @@ import { openEmbeddings } from "../../diagnose/embeddings/embed.js";
 import type { Platform } from "../../engine/platform.js";
 import { loadFunctionFromFile } from "../../evaluate/config/load-function.js";
 import { createJudges } from "../../evaluate/judge/judges.js";
-import { createCloudTrace } from "../gcp/cloud-trace.js";
+import { createSourcePorts } from "../source-ports.js";
 import { systemClock } from "../system-clock.js";
 import { Db } from "./database.js";
 import { FileBlobs } from "./file-blobs.js";
@@ -48,7 +48,7 @@ export function openHome(folder: string, { log = () => {}, buckets }: HomeOption
     catalog: new SqliteCatalog(db),
     blobs: new FileBlobs(folder),
     source: new FileSource({ buckets }),
-    cloudTrace: createCloudTrace(process.env),
+    ...createSourcePorts(process.env),
     // The command that drains the run shows its results itself.
     outlet: { announce: async () => {} },
     // Embedded, the console is the dashboard.

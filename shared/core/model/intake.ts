@@ -1,4 +1,4 @@
-/** How files and Cloud Trace come into the store. */
+/** How files and the sources' traces come into the store. */
 import { z } from "zod";
 import { rejectionSchema } from "./rejection.js";
 

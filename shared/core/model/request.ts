@@ -98,6 +98,10 @@ export const runRequestSchema = z
       .optional()
       .describe("Masks all personal data, and not only secrets, before it is stored or judged."),
     maskFields: valuesSchema.max(100).optional().describe("Fields whose values are masked too. It turns mask on."),
+    writeBack: z
+      .boolean()
+      .optional()
+      .describe("Writes each score and diagnosis to its trace in the source, which must be Langfuse or Phoenix."),
     language: z.string().optional().describe("Of rubrics and rationales. By default, English."),
     output: addressSchema.optional().describe("Each run's files go to OUTPUT/RUN_ID/. It is kept for later runs."),
   })

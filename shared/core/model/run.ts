@@ -68,6 +68,8 @@ export const runOptionsSchema = z.object({
   language: z.string().min(1),
   /** Also reads the traces of this project that the filters select. */
   ...bySource(() => z.object({ project: z.string().min(1), lookBackMilliseconds: z.int().optional() }).optional()),
+  /** The project, by its name with the source's prefix, to whose traces the scores and diagnoses are written. */
+  writeBack: z.string().optional(),
   /** A folder that stands in for Cloud Storage. */
   buckets: z.string().optional(),
   /** Buckets beyond those of its inputs into which an embedded run follows gs:// references. */

@@ -102,6 +102,10 @@ export const summarySchema = z.object({
   judge: z.object({ name: z.string().nullable(), ...usageSchema.shape }),
   /** Tasks that could not succeed. The run finished without their part. */
   failedTasks: z.array(z.object({ task: z.string(), error: z.string() })),
+  /** How many scores, diagnoses included, went to the source. After an error, `resume` writes the rest. */
+  writeBack: z
+    .object({ project: z.string(), written: count, notFound: count, unwritten: count, error: z.string().nullable() })
+    .optional(),
   /** For a run that `simulate` made. */
   simulation: simulationSchema.extend({ passPowers: z.array(passPowerSchema) }).optional(),
   /** What the input holds and lacks. Absent until the run has reported. */

@@ -5,6 +5,7 @@ import { type Summary, summarySchema } from "../../core/model/summary.js";
 import type { Blobs } from "../../core/ports.js";
 import { resultKey } from "../../core/storage/layout.js";
 import { parseJson } from "../../core/util/json.js";
+import { isUnfinished } from "../../core/wording/causes.js";
 
 /** What is known of a run before it has any result. */
 export function blankSummary(run: Run): Summary {
@@ -52,7 +53,7 @@ async function readReported(blobs: Blobs, run: Run): Promise<Summary> {
 
 /** Whether `resume` would find nothing to do. */
 export function isComplete(summary: Summary): boolean {
-  return summary.state === "succeeded" && summary.incompleteCases === 0 && summary.failedTasks.length === 0;
+  return !isUnfinished(summary) && !summary.writeBack?.error;
 }
 
 /** The text of summary.json. */

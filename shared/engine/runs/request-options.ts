@@ -2,10 +2,10 @@ import type { Settings } from "../../core/deployment.js";
 import { type DailyCap, SERVER_CAP } from "../../core/model/daily-cap.js";
 import type { RunRequest } from "../../core/model/request.js";
 import type { RunOptions } from "../../core/model/run.js";
-import { fieldsOf, type Project, projectOf } from "../../core/model/sources.js";
+import { fieldsOf, type Project } from "../../core/model/sources.js";
 import { FieldError } from "../../core/util/errors.js";
 import { bothMaskings } from "../../ingest/masking/options.js";
-import { checkSelection } from "../../ingest/sources/readers.js";
+import { askedProject, checkSelection, writeBackTo } from "../../ingest/sources/readers.js";
 import { DEFAULT_JUDGE_CONTEXT, resolveChoices, withJudge } from "./choices.js";
 import { inField } from "./fields.js";
 
@@ -33,7 +33,7 @@ export function serverCapOf({
 /** `time` is the moment from which the request's ages count. */
 export function requestOptions(policy: RunPolicy, request: Partial<RunRequest>, time: number): RunOptions {
   const { judge, judgeContext = DEFAULT_JUDGE_CONTEXT, buckets, config, maxCases } = policy;
-  const project = projectOf(request.source ?? {});
+  const project = askedProject(request.source ?? {}, "source.");
   if (project) checkProject(policy, `source.${project.source}.project`, project);
   const choices = resolveChoices(request, time, LABELS, config);
   const options = {
@@ -42,6 +42,7 @@ export function requestOptions(policy: RunPolicy, request: Partial<RunRequest>, 
     sample: request.sample ?? maxCases,
     references: request.references,
     ...fieldsOf(project, undefined),
+    writeBack: writeBackTo(project, request.writeBack, "writeBack"),
     judgeContext,
     embeddings: policy.embeddings,
     dailyCaps: [serverCapOf(policy)],
@@ -56,11 +57,11 @@ export function requestOptions(policy: RunPolicy, request: Partial<RunRequest>, 
   return options;
 }
 
-export function checkProject({ traceProjects }: RunPolicy, field: string, { name, title }: Project): void {
+export function checkProject({ traceProjects }: RunPolicy, field: string, { name, title, prefix }: Project): void {
   if (traceProjects.includes(name)) return;
   throw new FieldError(
     field,
-    `That project's ${title} may not be read. Start lossmap serve with --allow-project, ` +
-      "or add it to a deployment's trace_projects (LOSSMAP_TRACE_PROJECTS).",
+    `That project's ${title} may not be read. Start lossmap serve with --allow-project ${prefix}PROJECT, ` +
+      "or add it to a deployment's Terraform variables (LOSSMAP_TRACE_PROJECTS).",
   );
 }

@@ -164,4 +164,11 @@ export const SETTLE_CLUSTERS = {
 const reportedShardSchema = z.object({ cases: blobKey.nullable(), results: blobKey, answers: blobKey, rows: blobKey });
 export type ReportedShard = z.infer<typeof reportedShardSchema>;
 export const REPORT_SHARD = worker("report-shard", "report", classifiedShardSchema, reportedShardSchema);
+export const PLAN_WRITE_BACK = planner("plan-write-back", "report");
+export const WRITE_BACK = worker(
+  "write-back",
+  "report",
+  z.object({ link: count, cases: blobKey, results: blobKey }),
+  z.object({ written: count, notFound: count, unwritten: count, error: z.string().nullable() }),
+);
 export const REPORT_RUN = planner("report-run", "report");

@@ -1,4 +1,4 @@
-/** The port through which Cloud Trace and Cloud Logging are read. Each method is one request, and none retries. */
+/** The port through which Cloud Trace and Cloud Logging are read. Each method is one request, and rejects with an `ApiFault`. */
 export interface CloudTraceApi {
   listTraces(project: string, query: TraceQuery): Promise<Page>;
   /** The trace as the API wrote it. */
@@ -26,17 +26,4 @@ interface EntryQuery {
 export interface Page {
   items: unknown[];
   nextPageToken: string | null;
-}
-
-/** What a method of the port rejects with. */
-export class ApiFault extends Error {
-  override readonly name = "ApiFault";
-
-  constructor(
-    /** The HTTP status; 401 if there are no credentials, and null if no answer came. */
-    readonly status: number | null,
-    message: string,
-  ) {
-    super(message);
-  }
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { noBackoff } from "../sources/retries.js";
 import { paceSchema } from "./requests.js";
 import type { TimeRange } from "./window.js";
 
@@ -43,7 +44,7 @@ export type Cursor = z.infer<typeof cursorSchema>;
 export function firstCursor(range: TimeRange): Cursor {
   return {
     range,
-    pace: { spent: { trace: [], logging: [] }, failures: { quota: 0, passing: 0 }, notBefore: 0 },
+    pace: { spent: { trace: [], logging: [] }, ...noBackoff() },
     sightings: [],
     step: 0,
     listings: null,

@@ -1,6 +1,6 @@
 import { oneLine } from "../../core/util/text.js";
+import { type ApiFault, type RetryKind, retryKindOf } from "../sources/retries.js";
 import { FetchRefused } from "../sources/source-reader.js";
-import type { ApiFault } from "./api.js";
 import type { Service } from "./quotas.js";
 
 const SERVICES = {
@@ -14,19 +14,13 @@ export const UNSEEN_SPANS =
   "Google also says that its Trace API cannot read spans sent through the Telemetry API, as ADK's are, though users report that it can. " +
   "If Trace Explorer shows spans that lossmap does not, read a Logging sink instead (docs/google-cloud.md).";
 
-/** With waits that double from a second to a minute: a quarter of an hour, and three minutes. */
-export const RETRIES = { quota: 20, passing: 8 };
-
 /** Cloud Trace now and then says this of a project that has traces. */
 export function isBucketMissing({ status, message }: ApiFault): boolean {
   return status === 404 && /bucket not found/i.test(message);
 }
 
-/** Undefined if the request is not worth sending again. */
-export function retryKindOf(fault: ApiFault): keyof typeof RETRIES | undefined {
-  const { status } = fault;
-  if (status === 429) return "quota";
-  return status === null || status === 408 || status >= 500 || isBucketMissing(fault) ? "passing" : undefined;
+export function retryKindInTraceApi(fault: ApiFault): RetryKind | undefined {
+  return isBucketMissing(fault) ? "passing" : retryKindOf(fault);
 }
 
 export function refusalOf(fault: ApiFault, service: Service, project: string): FetchRefused {
@@ -45,5 +39,5 @@ function remedyFor(fault: ApiFault, service: Service): string {
   if (status === 429) return "Its read quota stayed used up. Resume the run when nothing else is reading there.";
   if (status === 404 && service === "trace") return `Check the project's id, and that it has traces. ${UNSEEN_SPANS}`;
   if (status === 404) return "Check the project's id.";
-  return retryKindOf(fault) ? "It kept failing to answer. Resume the run later." : "It refused the request.";
+  return retryKindInTraceApi(fault) ? "It kept failing to answer. Resume the run later." : "It refused the request.";
 }

@@ -1,6 +1,8 @@
-import { type Candidate, chooseSessions, rankOf } from "./choose-sessions.js";
+import { rankOf } from "../case-ids.js";
+import { type Candidate, chooseSessions } from "../sources/choose-sessions.js";
 import { collect, planCollection } from "./collect.js";
 import type { Cursor } from "./cursor.js";
+import { hintTest } from "./hints.js";
 import { BATCH_TRACES, secondsForLogs } from "./quotas.js";
 import { readBatch } from "./read-batch.js";
 import type { Reader } from "./reader.js";
@@ -21,7 +23,9 @@ interface Batch {
  */
 export async function readSessions(reader: Reader): Promise<void> {
   const { cursor, options, sightings, intake } = reader;
-  const { candidates, ruledOut } = chooseSessions(sightings.all(), options);
+  // A look-up has noted the ids that led nowhere, too.
+  const found = sightings.all().filter(({ stored }) => stored || !options.filters.ids?.length);
+  const { candidates, ruledOut } = chooseSessions(found, options, hintTest(found, options.filters));
   for (;;) {
     cursor.round ??= { first: 0, end: roundEnd(candidates, 0, cursor, options.sample), batch: 0 };
     const { round } = cursor;
@@ -50,7 +54,12 @@ export async function readSessions(reader: Reader): Promise<void> {
 }
 
 /** Where the round that starts at `first` ends, going by the share of sessions that has matched so far. */
-function roundEnd(candidates: Candidate[], first: number, { matched }: Cursor, sample: number | undefined): number {
+function roundEnd(
+  candidates: Candidate<Sighting>[],
+  first: number,
+  { matched }: Cursor,
+  sample: number | undefined,
+): number {
   const next = candidates[first];
   if (sample === undefined || !next) return candidates.length;
   const unranked = candidates.filter(({ rank }) => rank === "").length;
@@ -61,7 +70,7 @@ function roundEnd(candidates: Candidate[], first: number, { matched }: Cursor, s
   return Math.min(first + more, candidates.length);
 }
 
-function batchesOf(candidates: Candidate[]): Batch[] {
+function batchesOf(candidates: Candidate<Sighting>[]): Batch[] {
   const batches: Batch[] = [];
   for (const { traces, rank } of candidates) {
     const isWhole = rank !== "" && traces.length <= BATCH_TRACES;

@@ -1,18 +1,16 @@
 import { z } from "zod";
-import { OutOfTime, type Turn } from "../sources/source-reader.js";
-import { ApiFault, type CloudTraceApi, type Page, type TraceQuery } from "./api.js";
-import { isBucketMissing, RETRIES, refusalOf, retryKindOf } from "./faults.js";
+import { ApiFault, backoffSchema, retrying, waitUntil } from "../sources/retries.js";
+import type { Turn } from "../sources/source-reader.js";
+import type { CloudTraceApi, Page, TraceQuery } from "./api.js";
+import { isBucketMissing, refusalOf, retryKindInTraceApi } from "./faults.js";
 import { GET_UNITS, LIST_UNITS, MINUTE, PAGE_SIZE, PER_MINUTE, type Service } from "./quotas.js";
 
 const spendingSchema = z.array(z.object({ at: z.number(), units: z.int() }));
 
 /** What one task must know of the requests of the task before it. */
-export const paceSchema = z.object({
+export const paceSchema = backoffSchema.extend({
   /** What the last minute's requests cost, oldest first. */
   spent: z.object({ trace: spendingSchema, logging: spendingSchema }),
-  /** Since the last answer. */
-  failures: z.object({ quota: z.int(), passing: z.int() }),
-  notBefore: z.number(),
 });
 type Pace = z.infer<typeof paceSchema>;
 
@@ -55,13 +53,8 @@ export class Requests {
     return this.send("logging", 1, () => api.listEntries(project, { filter, pageToken, pageSize: PAGE_SIZE.entries }));
   }
 
-  async waitUntil(time: number): Promise<void> {
-    const { clock, signal, deadline } = this.setup;
-    for (;;) {
-      if (signal.aborted || clock.now() >= deadline()) throw new OutOfTime();
-      if (clock.now() >= time) return;
-      await clock.sleep(Math.min(time, deadline()) - clock.now(), signal);
-    }
+  waitUntil(time: number): Promise<void> {
+    return waitUntil(this.setup, time);
   }
 
   /** Holds the next request back. */
@@ -71,23 +64,17 @@ export class Requests {
 
   private async send<Answer>(service: Service, units: number, request: () => Promise<Answer>): Promise<Answer> {
     const { pace, clock, project } = this.setup;
-    for (;;) {
-      await this.waitUntil(Math.max(pace.notBefore, this.freeAt(service, units)));
-      try {
-        const answer = await request();
-        pace.failures = { quota: 0, passing: 0 };
-        return answer;
-      } catch (error) {
-        if (!(error instanceof ApiFault)) throw error;
-        const kind = retryKindOf(error);
-        if (!kind || pace.failures[kind] >= RETRIES[kind]) throw refusalOf(error, service, project);
-        this.pause(Math.min(1000 * 2 ** pace.failures[kind]++, MINUTE));
-      } finally {
+    const paced = async (): Promise<Answer> => {
+      await this.waitUntil(this.freeAt(service, units));
+      return request().finally(() => {
         // Counted from the answer, since the service may have counted it at any moment up to then.
         const at = clock.now();
         pace.spent[service] = [...pace.spent[service].filter((earlier) => earlier.at > at - MINUTE), { at, units }];
-      }
-    }
+      });
+    };
+    return retrying(this.setup, pace, retryKindInTraceApi, paced).catch((error: unknown) => {
+      throw error instanceof ApiFault ? refusalOf(error, service, project) : error;
+    });
   }
 
   /** When these units and those of the minute before them fit the quota. */

@@ -2,6 +2,7 @@ import { readDocument } from "../../core/storage/documents.js";
 import { OutOfTime, type SourceReader } from "../sources/source-reader.js";
 import type { CloudTraceApi } from "./api.js";
 import { cursorSchema, firstCursor } from "./cursor.js";
+import { UNSEEN_SPANS } from "./faults.js";
 import { LOOK_UP } from "./look-up.js";
 import { readSessions } from "./read-sessions.js";
 import type { Reader } from "./reader.js";
@@ -11,7 +12,8 @@ import { SURVEY } from "./survey.js";
 import { rangeToRead, SETTLE_MILLISECONDS } from "./window.js";
 
 export const cloudTrace: SourceReader<{ cloudTrace: CloudTraceApi }> = {
-  projectId: { pattern: /^(?:[a-z0-9.-]+:)?[a-z0-9][a-z0-9-]*$/, example: "my-project-123" },
+  projectId: { pattern: /^(?:[a-z0-9.-]+:)?[a-z0-9][a-z0-9-]*$/, example: "my-project-123, in lower case" },
+  whyEmpty: UNSEEN_SPANS,
   settleMilliseconds: SETTLE_MILLISECONDS,
   async readOn(ports, turn) {
     const { blobs, clock, folder } = turn;

@@ -1,6 +1,6 @@
 /** The steps that find every trace around a window, and its session, reading as little content as they can. */
 import { z } from "zod";
-import { FetchRefused } from "../sources/source-reader.js";
+import { FetchRefused, MAX_TRACES } from "../sources/source-reader.js";
 import { hexId } from "../telemetry/signals/ids.js";
 import { cheapestRoute } from "./cheapest-route.js";
 import { collect, planCollection } from "./collect.js";
@@ -13,8 +13,6 @@ import { announceAndWait, type Reader, readListings, type Step } from "./reader.
 import type { Sighting } from "./sightings.js";
 import { SETTLE_MILLISECONDS } from "./window.js";
 
-/** A task holds a sighting of each in memory. */
-export const MAX_TRACES = 500_000;
 /** An estimate is rough, so nearer to the limit than this the count decides. */
 const MAX_ESTIMATE = 1.2 * MAX_TRACES;
 /** A smaller survey is over sooner than its estimate would be. */

@@ -1,11 +1,9 @@
 /** Which stretch of time is read, so that the sessions of a window come whole. docs/google-cloud.md states these. */
-import type { Turn } from "../sources/source-reader.js";
+import { LOOK_BACK_MILLISECONDS, type Turn } from "../sources/source-reader.js";
 import { MINUTE } from "./quotas.js";
 
 const DAY = 24 * 60 * MINUTE;
 
-/** A session's earlier traces are looked for this long before the window, and its later ones this long after. */
-export const LOOK_BACK_MILLISECONDS = DAY;
 /** A trace can be read up to two minutes after it ends. The rest is for the turn itself. */
 export const SETTLE_MILLISECONDS = 5 * MINUTE;
 /** The least time after a window's end that is watched for a session to go on. */

@@ -1,15 +1,41 @@
 /** What a source must do to be read by a run, a monitor and an import alike. */
 import type { Problem } from "../../core/model/rejection.js";
+import type { Basis } from "../../core/model/result.js";
 import type { RunOptions } from "../../core/model/run.js";
 import type { Blobs, Clock } from "../../core/ports.js";
 import type { Signal } from "../telemetry/signal.js";
 
+/** A session's earlier traces are looked for this long before the window, and its later ones this long after. */
+export const LOOK_BACK_MILLISECONDS = 24 * 3_600_000;
+/** Of one reading. A turn holds a sighting of each in memory. */
+export const MAX_TRACES = 500_000;
+
 export interface SourceReader<Ports> {
   projectId: { pattern: RegExp; example: string };
+  /** Why a project to which an agent sends spans may seem to have none. */
+  whyEmpty: string;
   /** How long after its start a trace is sure to be readable. */
   settleMilliseconds: number;
   /** Reads, within the source's quota, until all is read or the turn is over. */
   readOn(ports: Ports, turn: Turn): Promise<TurnOutcome>;
+  /** For a source that takes scores. Returns the ids of the traces that it does not have. */
+  write?(ports: Ports, project: string, annotations: Annotation[], timing: Timing): Promise<string[]>;
+}
+
+export type Timing = Pick<Turn, "clock" | "signal" | "deadline">;
+
+/** A score or a diagnosis, as it is written to a trace. */
+export interface Annotation {
+  /** It takes the place of an earlier one with this id. */
+  id: string;
+  traceId: string;
+  name: string;
+  /** It has one of these two, or both. */
+  score: number | null;
+  label: string | null;
+  explanation: string;
+  basis: Basis;
+  metadata: Record<string, string>;
 }
 
 export interface ReadOptions extends Pick<RunOptions, "filters" | "scope" | "sample"> {
@@ -58,7 +84,7 @@ export interface Intake {
 /** The turn's time is up. It is thrown only before a request or a wait, where the cursor is sound. */
 export class OutOfTime extends Error {}
 
-/** The traces cannot be read, and asking again will not help. It fails the run, and its message says what to do. */
+/** The source refuses, and asking again will not help. It fails a reading, and its message says what to do. */
 export class FetchRefused extends Error {
   override readonly name = "FetchRefused";
 }

@@ -1,10 +1,10 @@
 import type { Comparison } from "../../core/model/comparison.js";
 import type { Summary } from "../../core/model/summary.js";
 import { mostUnseenOf } from "../../core/model/unseen.js";
+import { isUnfinished } from "../../core/wording/causes.js";
 import { formatShare } from "../../core/wording/comparison.js";
 import { countOf } from "../../core/wording/figures.js";
 import { describeUnseen } from "../../core/wording/unseen.js";
-import { isComplete } from "../../engine/files/summary.js";
 import { checkAgainstBase } from "./against-base.js";
 import { check, type GateCheck, ROUNDING } from "./check.js";
 import { EVERY_RATE, type Gate, metricAmong } from "./limits.js";
@@ -37,7 +37,7 @@ function checkSeen({ thresholds, maxDrops, failOnRegression, maxUnscored }: Gate
 function checkComplete(summary: Summary): GateCheck {
   const { state, incompleteCases, failedTasks, metrics, cases } = summary;
   const name = "the run is complete";
-  if (!isComplete(summary)) {
+  if (isUnfinished(summary)) {
     const faults = [
       state !== "succeeded" && `Its state is ${state}.`,
       incompleteCases > 0 && `Scores are missing for ${countOf(incompleteCases, "case")}.`,

@@ -51,8 +51,8 @@ test("the public types and options are these, and each option is documented", ()
   expect(options.join(" ")).toBe(
     "allowBuckets buckets budget by cloud cloudTrace concurrency config conversations embeddings embeddingsUrl " +
       "failedLabels failedWhen files filters " +
-      "home judge judgeContext judgePrice judgeTier judgeUrl keepSecrets language mask maskFields metrics name onProgress out references rubricsFrom sample scope " +
-      "signal tools votes",
+      "home judge judgeContext judgePrice judgeTier judgeUrl keepSecrets langfuse language mask maskFields metrics name onProgress out phoenix references rubricsFrom sample scope " +
+      "signal tools votes writeBack",
   );
   const docs = readFileSync("docs/sdks.md", "utf8");
   expect(options.filter((name) => !docs.includes(`\`${name}\``) || !text.includes(`  ${name}?:`))).toEqual([]);

@@ -85,7 +85,7 @@ describe("an invalid request", () => {
     ["The message: ", [source]],
     ["The message: ", `${"[".repeat(500)}${"]".repeat(500)}`],
     ["source: ", {}],
-    ["source: Give files or cloudTrace", { source: {} }],
+    ["source: Give files, cloudTrace, langfuse or phoenix", { source: {} }],
     ["source.files[1]: Give an address", { source: { files: [FILE, "/home/me/secret-text"] } }],
     ["source.files: There is no file", { source: { files: ["gs://traces/none.jsonl"] } }],
     ["source.cloudTrace.project: ", { source: { cloudTrace: { project: "other" } }, filters: { since: "1d" } }],

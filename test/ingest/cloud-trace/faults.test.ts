@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { resumeRun } from "../../../shared/engine/runs/resume-run.js";
-import { MAX_TRACES } from "../../../shared/ingest/cloud-trace/survey.js";
+import { MAX_TRACES } from "../../../shared/ingest/sources/source-reader.js";
 import { openProject } from "../../support/cloud-trace/fetch-run.js";
 import { MINUTE, projectOf, traffic, windowOf } from "../../support/cloud-trace/project.js";
 

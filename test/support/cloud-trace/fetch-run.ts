@@ -26,19 +26,30 @@ export function scratchFolder() {
 }
 
 /** By default it is three in the morning after the usual window. */
-export async function openProject(data: ServerOptions, { time = MIDNIGHT + DAY + 3 * HOUR, buckets = undefined } = {}) {
-  const clock = {
+export function waitingClock(time = MIDNIGHT + DAY + 3 * HOUR) {
+  return {
     now: () => time,
     async sleep(milliseconds: number) {
       time += milliseconds;
     },
   };
+}
+
+export async function openProject(data: ServerOptions, { time = undefined, buckets = undefined } = {}) {
+  const clock = waitingClock(time);
   const server = await startTraceServer({ ...data, now: clock.now });
+  const ports = { clock, cloudTrace: createCloudTrace({ LOSSMAP_TRACE_ENDPOINT: server.url }) };
+  const exported = () => [...data.traces, { entries: data.entries }];
+  return openPipeline(server, ports, { cloudTrace: { project: PROJECT } }, exported, buckets);
+}
+
+/** A home whose runs read `source` from the server, which is closed after the test. */
+export function openPipeline(server, ports, source: object, exported: () => unknown[], buckets?: string) {
+  const { clock } = ports;
   const folder = scratchFolder();
   const logs = [];
   const log = (entry) => logs.push(entry);
-  const cloudTrace = createCloudTrace({ LOSSMAP_TRACE_ENDPOINT: server.url });
-  const home = { ...openHome(join(folder, "home"), { buckets }), clock, cloudTrace, log };
+  const home = { ...openHome(join(folder, "home"), { buckets }), ...ports, log };
   cleanUps.push(server.close, home.close);
 
   let runs = 0;
@@ -66,7 +77,14 @@ export async function openProject(data: ServerOptions, { time = MIDNIGHT + DAY +
         .map((line) => JSON.parse(line));
     const cases = await lines("cases.jsonl");
     const summary = await readSummary(home.blobs, run);
-    return { run, summary, cases, ids: cases.map(({ id }) => id).sort(), rejected: await lines("rejected.jsonl") };
+    return {
+      run,
+      summary,
+      cases,
+      ids: cases.map(({ id }) => id).sort(),
+      rejected: await lines("rejected.jsonl"),
+      results: await lines("results.jsonl"),
+    };
   }
 
   const readFiles = async (inputs: string[], options = {}) => finish(await start(inputs, options));
@@ -74,16 +92,21 @@ export async function openProject(data: ServerOptions, { time = MIDNIGHT + DAY +
     server,
     clock,
     logs,
+    folder,
     home,
     finish,
     readFiles,
     fetch: async (options, handlers = ALL_HANDLERS, inputs = []) =>
-      finish(await start(inputs, { cloudTrace: { project: PROJECT }, ...options }), handlers),
+      finish(await start(inputs, { ...source, ...options }), handlers),
     /** What the same options give on a file of all that the project holds. */
     readExport(options) {
       const file = join(folder, "export.jsonl");
-      const records = [...data.traces, { entries: data.entries }];
-      writeFileSync(file, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+      writeFileSync(
+        file,
+        exported()
+          .map((record) => `${JSON.stringify(record)}\n`)
+          .join(""),
+      );
       return readFiles([file], options);
     },
   };

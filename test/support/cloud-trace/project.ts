@@ -26,7 +26,7 @@ export interface PlannedSession {
   root?: "plain" | "missing";
 }
 
-function recordsOf(session: PlannedSession) {
+export function recordsOf(session: PlannedSession) {
   const { id, at, producer = "genAiSpans", agents = [AGENT], version = "1", labels, steps, root } = session;
   const turns = at.map((_, turn) => ({
     user: `Question ${turn}, ${at[0]}`,

@@ -28,6 +28,7 @@ class Client:
         project: For the private server: a `gemini:` or `vertex:` judge then runs on Vertex AI, in this project.
         location: The same judge's location.
         home: For the private server: the folder that keeps the runs. By default, `.lossmap`.
+        allow_projects: For the private server: the projects that it may read, such as `["phoenix:shop"]`.
         serve_options: Further options of `lossmap serve`, such as `["--config", "metrics.yaml"]`.
     """
 
@@ -42,6 +43,7 @@ class Client:
         project: str | None = None,
         location: str | None = None,
         home: str | os.PathLike[str] | None = None,
+        allow_projects: Sequence[str] = (),
         serve_options: Sequence[str] = (),
     ) -> None:
         self._server = None
@@ -52,12 +54,14 @@ class Client:
                 raise LossmapError('Give serve_options as a list, such as ["--config", "metrics.yaml"].')
             flags = [f"--{name}={value}" for name, value in (("judge", judge), ("home", home)) if value]
             flags, variables = [*flags, *serve_options], _vertex_variables(project, location)
-            self._server = EmbeddedServer(flags, variables)
+            allowed = [allow_projects] if isinstance(allow_projects, str) else allow_projects
+            self._server = EmbeddedServer([*flags, *(f"--allow-project={name}" for name in allowed)], variables)
             simulator = Simulator(flags, variables)
             address, token = self._server.address, self._server.token
         else:
             own = {"judge": judge, "project": project, "location": location, "home": home}
-            _refuse("with an address, where the server decides", **own, serve_options=serve_options)
+            lists = {"allow_projects": allow_projects, "serve_options": serve_options}
+            _refuse("with an address, where the server decides", **own, **lists)
             if token is None and not (credentials or service_account):
                 token = os.environ.get("LOSSMAP_TOKEN")
         self._api = Api(address, self._server)

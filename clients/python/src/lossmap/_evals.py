@@ -15,6 +15,7 @@ from ._comparison import Comparison
 from ._datasets import EvaluationDataset, candidates_of, files_at, sources_of
 from ._errors import LossmapError, LossmapWarning
 from ._metrics import name_of
+from ._projects import TraceProject, fields_of
 from ._result import EvaluationResult
 from ._runs import EvaluationRun, see_through, start
 from ._shapes import LossAnalysisConfig
@@ -105,6 +106,7 @@ class Evals:
         rubrics_from: Run | None = None,
         failed_when: Mapping[str, object] | None = None,
         failed_labels: str | os.PathLike[str] | None = None,
+        write_back: bool = False,
         options: Mapping[str, Any] | None = None,
         progress: bool = True,
     ) -> EvaluationResult:
@@ -112,7 +114,7 @@ class Evals:
 
         Args:
             dataset: A file, folder or gs:// address, or a list of those; a list of conversations or rows; a DataFrame;
-                an `EvaluationDataset`; or a list of datasets, one for each candidate.
+                an `EvaluationDataset`; a list of datasets, one for each candidate; or a `types.TraceProject`.
             metrics: Names or `types.RubricMetric`s, Google's own included. By default, the server's for the scope.
             agent_info: Google's `AgentInfo`, for the rows that have none.
             config: Google's. Its `dest` is a gs:// folder, to which a deployment writes the results.
@@ -124,6 +126,7 @@ class Evals:
             failed_when: Attributes that mark a known failure, such as `{"reward": 0}`. A list means any of its values.
                 Those cases are diagnosed whatever they score.
             failed_labels: A file of labels, as `lossmap calibrate` takes. The cases that it fails are diagnosed too.
+            write_back: Writes each score and diagnosis to its trace, for a project of Langfuse or Phoenix.
             options: Further fields of the API's request, such as `{"by": ["version"], "votes": 3}`.
             progress: Whether work of over two seconds shows a bar.
         """
@@ -139,13 +142,21 @@ class Evals:
             "failedLabels": None if failed_labels is None else _text_of(failed_labels),
             # The server tells formats apart by their content, so it needs no dataset_schema.
             "output": _settings_of(config, "dest", "dataset_schema").get("dest"),
-            "by": ["version"] if len(candidates_of(dataset)) > 1 else None,
+            "writeBack": write_back or None,
             **(options or {}),
         }
+        if isinstance(dataset, TraceProject):
+            if agent_info:
+                raise LossmapError("agent_info needs a dataset in memory, not a project's traces.")
+            request |= fields_of(dataset, request.get("filters"))
+            sources = []
+        else:
+            request.setdefault("by", ["version"] if len(candidates_of(dataset)) > 1 else None)
+            sources = sources_of(dataset, agent_info)
         eval_set, *others = files_at(references) if references else [None]
         if others:
             raise LossmapError("references is one file, not a folder.")
-        run = start(self._api, sources_of(dataset, agent_info), eval_set, request, progress)
+        run = start(self._api, sources, eval_set, request, progress)
         return _warn_of(see_through(self._api, run, progress))
 
     def generate_loss_clusters(

@@ -63,7 +63,7 @@ def start(api: Api, sources: list[Source], references: Source | None, request: J
         fields = {
             **request,
             "id": run_id,
-            "source": {"files": files},
+            "source": {"files": files} if files else request.get("source"),
             "references": references and address_of(references),
         }
         return api.post("/runs", {name: value for name, value in fields.items() if value is not None})

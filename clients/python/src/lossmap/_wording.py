@@ -74,7 +74,11 @@ def notices_of(run: Json, rejections: list[Rejection]) -> list[str]:
             )
     if gaps := [gap["title"].lower() for gap in summary.get("coverage", {}).get("gaps", []) if gap["metrics"]]:
         notices.append(f"Gaps in the input limit some metrics: {'; '.join(dict.fromkeys(gaps))}. See the report.")
-    if run["resumable"] or run["state"] != "succeeded":
+    unwritten = summary.get("writeBack", {}).get("error")
+    if unwritten:
+        notices.append(f"Not all scores were written back. {unwritten} To go on: {how_to_resume(run)}")
+    lacks_scores = summary["incompleteCases"] or summary["failedTasks"]
+    if (run["resumable"] and (lacks_scores or not unwritten)) or run["state"] != "succeeded":
         faults = [run["reason"], *(task["error"] for task in summary["failedTasks"][:1])]
         state = "" if run["state"] == "succeeded" else f" (state: {run['state']})"
         sentences = [

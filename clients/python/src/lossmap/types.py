@@ -7,6 +7,7 @@ from ._clusters import GenerateLossClustersResponse, LossAnalysisResult
 from ._comparison import Comparison, MetricComparison
 from ._datasets import EvalCase, EvaluationDataset, ResponseCandidate
 from ._metrics import HOW_TO_CUSTOMISE, Metric, MetricNames
+from ._projects import TraceProject
 from ._result import EvaluationResult
 from ._runs import EvaluationRun
 from ._shapes import (
@@ -46,6 +47,7 @@ __all__ = [
     "ResponseCandidateResult",
     "RubricMetric",
     "RubricVerdict",
+    "TraceProject",
 ]
 
 if not TYPE_CHECKING:

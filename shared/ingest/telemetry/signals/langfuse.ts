@@ -1,4 +1,5 @@
 import { isRecord } from "../../../core/util/json.js";
+import { below } from "../dialects/attributes.js";
 import { structured } from "../json-text.js";
 import type { Item } from "../record-format.js";
 import { eitherCase, type Fields, fieldsOf, firstOf, nameOf } from "../values.js";
@@ -19,8 +20,13 @@ function labelsOf(holder: Fields): Fields {
   return Object.fromEntries(Object.entries(labels).filter(([, value]) => nameOf(value)));
 }
 
+/** Version 4 flattens the metadata by dots. What it kept of an OTLP span is put back under its three names. */
 function metadataOf(holder: Fields): Fields {
-  return fieldsOf(structured(holder.metadata));
+  const given = fieldsOf(structured(holder.metadata));
+  const kept = ["attributes", "resourceAttributes", "scope"];
+  const own = Object.entries(given).filter(([key]) => !kept.some((name) => key.startsWith(`${name}.`)));
+  const nested = kept.map((name) => [name, { ...fieldsOf(structured(given[name])), ...below(given, `${name}.`) }]);
+  return Object.fromEntries([...own, ...nested]);
 }
 
 /** An observation of any of Langfuse's APIs and exports, as the span that its SDK sends for it. */

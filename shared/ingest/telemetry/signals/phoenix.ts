@@ -1,4 +1,6 @@
+import { groupBy } from "../../../core/util/collections.js";
 import { isRecord } from "../../../core/util/json.js";
+import { below } from "../dialects/attributes.js";
 import { structured } from "../json-text.js";
 import type { Item } from "../record-format.js";
 import { type Fields, fieldsOf, firstOf, listOf } from "../values.js";
@@ -7,6 +9,9 @@ import { asAttribute, spanItem } from "./exported-span.js";
 const COLUMN = "attributes.";
 /** OpenInference writes these as JSON text, which Phoenix parses. */
 const JSON_KEY = /^metadata$|(?:^|\.)(?:json_schema|parameters|invocation_parameters|arguments|value)$/;
+/** Of those, the ones that Phoenix parses as it receives them and that lossmap reads. */
+const SENT_AS_OBJECTS = ["metadata", "tool.parameters"];
+const DEEPEST = 50;
 /** A table has these lists as text. */
 const LIST_KEY = /^llm\.(?:input_messages|output_messages|tools)$/;
 
@@ -20,6 +25,27 @@ function flatten(key: string, given: unknown): [string, unknown][] {
   return Object.entries(value).flatMap(([name, inner]) => flatten(key ? `${key}.${name}` : name, inner));
 }
 
+/** The REST API flattens even the objects that were sent as JSON text. This gives them back as objects. */
+function withObjects(attributes: Fields): Fields {
+  const objects = SENT_AS_OBJECTS.flatMap((name) => {
+    const leaves = Object.entries(below(attributes, `${name}.`));
+    return leaves.length > 0 && !(name in attributes) ? [[name, nested(leaves)] as const] : [];
+  });
+  const others = Object.entries(attributes).filter(([key]) => !objects.some(([name]) => key.startsWith(`${name}.`)));
+  return Object.fromEntries([...others, ...objects]);
+}
+
+/** An object whose keys count from 0 was a list. */
+function nested(leaves: [string, unknown][], depth = 0): unknown {
+  const entries = [...groupBy(leaves, ([key]) => key.split(".", 1)[0] ?? "")].flatMap(([name, own]) => {
+    if (depth === DEEPEST || own.some(([key]) => key === name)) return own;
+    const inner = own.map(([key, value]): [string, unknown] => [key.slice(name.length + 1), value]);
+    return [[name, nested(inner, depth + 1)] as const];
+  });
+  const object = Object.fromEntries(entries);
+  return depth > 0 && Object.keys(object).every((key, at) => key === String(at)) ? Object.values(object) : object;
+}
+
 /** A span of Phoenix's REST API or of its download, or a row of its data frame of spans. */
 export function readPhoenixSpan(row: Fields): Item[] | undefined {
   const context = fieldsOf(structured(row.context));
@@ -28,7 +54,7 @@ export function readPhoenixSpan(row: Fields): Item[] | undefined {
   const columns = Object.entries(row).filter(([key]) => key.startsWith(COLUMN));
   const attributes = Object.fromEntries([
     ["openinference.span.kind", row.span_kind === "UNKNOWN" ? undefined : row.span_kind],
-    ...flatten("", fieldsOf(structured(row.attributes))),
+    ...flatten("", withObjects(fieldsOf(structured(row.attributes)))),
     ...columns.flatMap(([key, value]) => (value === null ? [] : flatten(key.slice(COLUMN.length), value))),
   ]);
   return [

@@ -1,23 +1,26 @@
 import { compareText, groupBy } from "../../core/util/collections.js";
 import { rankOf } from "../case-ids.js";
-import type { ReadOptions } from "../sources/source-reader.js";
-import { hintTest } from "./hints.js";
-import type { Sighting } from "./sightings.js";
+import type { ReadOptions } from "./source-reader.js";
+
+/** What a survey has found out about a trace. */
+interface Placed {
+  id: string;
+  start: number | null;
+  conversation: string | null;
+}
 
 /** Traces that are read together. */
-export interface Candidate {
-  traces: Sighting[];
+export interface Candidate<Trace> {
+  traces: Trace[];
   /** The lowest rank that a case of it can have. Empty if it is read whatever the sample. */
   rank: string;
   /** The cases that it seems to have in the window. */
   cases: number;
 }
 
-export { rankOf };
-
-interface Choice {
+interface Choice<Trace> {
   /** In the order in which to read them. */
-  candidates: Candidate[];
+  candidates: Candidate<Trace>[];
   /** Cases of the window that a hint rules out. */
   ruledOut: number;
 }
@@ -26,14 +29,17 @@ interface Choice {
  * Takes every session with a trace in the window, even one that seems to go on after it: if the later traces turn
  * out unusable, no other window has it.
  */
-export function chooseSessions(all: Sighting[], { filters, scope, sample }: ReadOptions): Choice {
+export function chooseSessions<Trace extends Placed>(
+  all: Trace[],
+  { filters, scope, sample }: ReadOptions,
+  isHinted: (session: Trace[]) => boolean = () => true,
+): Choice<Trace> {
   const byTime = all.toSorted((a, b) => (a.start ?? 0) - (b.start ?? 0) || compareText(a.id, b.id));
-  if (filters.ids?.length) return { candidates: byTime.filter(({ stored }) => stored).map(lone), ruledOut: 0 };
+  if (filters.ids?.length) return { candidates: byTime.map(lone), ruledOut: 0 };
 
   const since = Date.parse(filters.since ?? "");
   const until = filters.until === undefined ? Number.POSITIVE_INFINITY : Date.parse(filters.until);
-  const isHinted = hintTest(all, filters);
-  const choice: Choice = { candidates: [], ruledOut: 0 };
+  const choice: Choice<Trace> = { candidates: [], ruledOut: 0 };
   for (const [conversation, traces] of groupBy(byTime, (trace) => trace.conversation)) {
     // Without a conversation id, only the pipeline can tell which traces belong together.
     if (conversation === null) {
@@ -52,6 +58,6 @@ export function chooseSessions(all: Sighting[], { filters, scope, sample }: Read
   return choice;
 }
 
-function lone(trace: Sighting): Candidate {
+function lone<Trace>(trace: Trace): Candidate<Trace> {
   return { traces: [trace], rank: "", cases: 0 };
 }

@@ -1,0 +1,99 @@
+/** Writes scores and diagnoses to the source, a shard at a time, since its rate limit is the project's. */
+import { z } from "zod";
+import { caseSchema } from "../../shared/core/model/case.js";
+import { caseResultSchema } from "../../shared/core/model/result.js";
+import { projectNamed } from "../../shared/core/model/sources.js";
+import type { Summary } from "../../shared/core/model/summary.js";
+import { parseJsonLines, readDocument, writeDocument } from "../../shared/core/storage/documents.js";
+import { workFolder } from "../../shared/core/storage/layout.js";
+import { sumBy } from "../../shared/core/util/collections.js";
+import { hashOf } from "../../shared/core/util/hash.js";
+import { toJson } from "../../shared/core/util/json.js";
+import { defineHandler, definePlanner, type Handler, type TaskContext } from "../../shared/engine/tasks/handler.js";
+import { PLAN_WRITE_BACK, REPORT_RUN, REPORT_SHARD, WRITE_BACK } from "../../shared/engine/tasks/task-kinds.js";
+import { newTask, numbered, outputsOf } from "../../shared/engine/tasks/tasks.js";
+import { writeToSource } from "../../shared/ingest/sources/readers.js";
+import { type Annotation, FetchRefused, OutOfTime } from "../../shared/ingest/sources/source-reader.js";
+import { annotationsOf } from "./annotations.js";
+
+/** At the lowest rate limit, of 30 requests a minute, a task still gets through a few batches before it hands back. */
+const BATCH_ANNOTATIONS = 40;
+
+const tallySchema = z.object({ written: z.int(), notFound: z.int() });
+type Tally = z.infer<typeof tallySchema>;
+
+const groupOf = (link: number): string => numbered(WRITE_BACK.name, link);
+
+export const planWriteBack: Handler = definePlanner(PLAN_WRITE_BACK, async ({ platform, run, task }) => {
+  const shards = (await outputsOf(platform.state, task, REPORT_SHARD)).flatMap(({ cases, results }) =>
+    cases === null ? [] : [{ cases, results }],
+  );
+  const before = (link: number): { group: string; count: number } | null =>
+    link === 0 ? null : { group: groupOf(link - 1), count: 1 };
+  return [
+    newTask(run, REPORT_RUN, null, { after: before(shards.length) }),
+    ...shards.map((shard, link) =>
+      newTask(run, WRITE_BACK, { ...shard, link }, { id: groupOf(link), group: groupOf(link), after: before(link) }),
+    ),
+  ];
+});
+
+export const writeBack: Handler = defineHandler(WRITE_BACK, async ({ link, ...files }, context) => {
+  const { platform, run, task, signal } = context;
+  const { blobs, state } = platform;
+  const [before] = link === 0 ? [] : await outputsOf(state, task, WRITE_BACK, groupOf(link - 1));
+  const cases = parseJsonLines(
+    await blobs.read(files.cases),
+    caseSchema.pick({ id: true, scope: true, traceIds: true }),
+  );
+  const byId = new Map(cases.map((each) => [each.id, each]));
+  const annotations = parseJsonLines(await blobs.read(files.results), caseResultSchema).flatMap((result) => {
+    const subject = byId.get(result.caseId);
+    return subject ? annotationsOf(subject, result, run.id) : [];
+  });
+
+  // Once the source has refused, the rest is only counted.
+  const output = { written: 0, notFound: 0, unwritten: 0, error: before?.error ?? null };
+  for (let first = 0; first < annotations.length; first += BATCH_ANNOTATIONS) {
+    const batch = annotations.slice(first, first + BATCH_ANNOTATIONS);
+    const tally = await writeOnce(context, batch, output.error === null).catch((error: unknown) => {
+      if (error instanceof OutOfTime) throw signal.reason;
+      if (!(error instanceof FetchRefused)) throw error;
+      output.error = error.message;
+    });
+    output.written += tally?.written ?? 0;
+    output.notFound += tally?.notFound ?? 0;
+    if (!tally) output.unwritten += batch.length;
+  }
+  return { output };
+});
+
+/** A receipt under the batch's hash spares a later attempt or generation from sending it again. */
+async function writeOnce(context: TaskContext, batch: Annotation[], mayAsk: boolean): Promise<Tally | undefined> {
+  const { platform, run, signal } = context;
+  const { blobs, clock } = platform;
+  const receipt = `${workFolder(run.id)}written/${hashOf(toJson(batch))}.json`;
+  if (await blobs.exists(receipt)) return readDocument(blobs, receipt, tallySchema);
+  if (!mayAsk) return undefined;
+  const timing = { clock, signal, deadline: () => Number.POSITIVE_INFINITY };
+  const missing = await writeToSource(platform, projectNamed(run.options.writeBack ?? ""), batch, timing);
+  const notFound = batch.filter(({ traceId }) => missing.includes(traceId)).length;
+  const tally = { written: batch.length - notFound, notFound };
+  await writeDocument(blobs, receipt, tally);
+  return tally;
+}
+
+export async function writeBackSummary({ platform, run, task }: TaskContext): Promise<Summary["writeBack"]> {
+  if (run.options.writeBack === undefined) return undefined;
+  const done = await platform.state.listTasks(task, { stage: "report", status: ["done"] });
+  const links = done
+    .filter(({ kind }) => kind === WRITE_BACK.name)
+    .map(({ output }) => WRITE_BACK.output.parse(output));
+  return {
+    project: run.options.writeBack,
+    written: sumBy(links, ({ written }) => written),
+    notFound: sumBy(links, ({ notFound }) => notFound),
+    unwritten: sumBy(links, ({ unwritten }) => unwritten),
+    error: links.find(({ error }) => error !== null)?.error ?? null,
+  };
+}

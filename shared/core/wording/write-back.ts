@@ -1,0 +1,17 @@
+import { projectNamed } from "../model/sources.js";
+import type { Summary } from "../model/summary.js";
+import { countOf } from "./figures.js";
+
+/** Undefined unless the run was asked to write its scores back. */
+export function describeWriteBack({ writeBack }: Pick<Summary, "writeBack">): string | undefined {
+  if (!writeBack) return undefined;
+  const { written, notFound, unwritten, error } = writeBack;
+  const { title, id } = projectNamed(writeBack.project);
+  return [
+    `Wrote ${countOf(written, "score")} to ${title} in ${id}.`,
+    notFound > 0 && `Left out ${countOf(notFound, "score")} for traces that it does not have.`,
+    error !== null && `Could not write ${countOf(unwritten, "score")}. ${error}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

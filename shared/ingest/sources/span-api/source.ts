@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { SOURCES } from "../../../core/model/sources.js";
+import { readDocument, writeDocument } from "../../../core/storage/documents.js";
+import { noBackoff } from "../retries.js";
+import { OutOfTime, type SourceReader, type Turn, type TurnOutcome } from "../source-reader.js";
+import { askOf, refusalOf } from "./ask.js";
+import { cursorSchema, firstCursor } from "./cursor.js";
+import { readSessions } from "./read-sessions.js";
+import type { Reader, Step } from "./reader.js";
+import { addSightings, type Sighting, sightingSchema } from "./sightings.js";
+import type { HttpApi, SpanApi } from "./span-api.js";
+import { LOOK_UP, SURVEY } from "./survey.js";
+
+type Facts = Omit<SourceReader<unknown>, "readOn" | "write">;
+
+export function spanApiSource<Key extends "langfuse" | "phoenix">(
+  key: Key,
+  api: SpanApi,
+  facts: Facts,
+): SourceReader<Record<Key, HttpApi>> {
+  const { title } = SOURCES[key];
+  return {
+    ...facts,
+    readOn: (ports, turn) =>
+      readOn(ports[key], api, facts, turn).catch((error: unknown) => {
+        throw refusalOf(error, `The project ${turn.project} cannot be read from ${title}.`, api);
+      }),
+    async write(ports, project, annotations, timing) {
+      const ask = askOf(ports[key], timing, noBackoff(), () => true);
+      return api.write(ask, project, annotations).catch((error: unknown) => {
+        throw refusalOf(error, `${title} does not take scores for the project ${project}.`, api);
+      });
+    },
+  };
+}
+
+async function readOn(http: HttpApi, api: SpanApi, { settleMilliseconds }: Facts, turn: Turn): Promise<TurnOutcome> {
+  const { blobs, clock, folder, options } = turn;
+  const cursor = turn.cursor ? await readDocument(blobs, turn.cursor, cursorSchema) : firstCursor(options, clock.now());
+  const sightings = new Map<string, Sighting>();
+  for (const key of cursor.sightings) addSightings(sightings, await readDocument(blobs, key, z.array(sightingSchema)));
+  const ask = askOf(http, turn, cursor.backoff, () => cursor.step > 0);
+  const newSightings: Sighting[] = [];
+  const finished = await advance({ ...turn, api, ask, cursor, settleMilliseconds, sightings, newSightings });
+  if (!finished && newSightings.length > 0)
+    cursor.sightings.push(await writeDocument(blobs, `${folder}sightings.json`, newSightings));
+  return { finished, cursor, unread: cursor.unread };
+}
+
+const checkProject: Step = ({ api, ask, project }) => api.checkProject(ask, project);
+
+/** Reads until the turn is over or all is read, and says whether it is. */
+async function advance(reader: Reader): Promise<boolean> {
+  const { cursor, options } = reader;
+  const route = [checkProject, ...(options.filters.ids?.length ? LOOK_UP : SURVEY), readSessions];
+  try {
+    for (const step of route.slice(cursor.step)) {
+      await step(reader);
+      cursor.step++;
+      cursor.queries = null;
+    }
+    return true;
+  } catch (error) {
+    if (error instanceof OutOfTime) return false;
+    throw error;
+  }
+}

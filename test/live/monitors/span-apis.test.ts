@@ -1,0 +1,55 @@
+import { afterEach, expect, test } from "@jest/globals";
+import { createSourcePorts } from "../../../shared/adapters/source-ports.js";
+import { HOUR, MIDNIGHT, MINUTE, windowOf } from "../../support/cloud-trace/project.js";
+import { SERVERS, SERVICES, spansOf } from "../../support/span-apis/open.js";
+import { testStore } from "../store/setup.js";
+import { testClock, watch } from "./setup.js";
+
+const steps = [{ calls: [{ name: "teleport", args: {} }] }, { text: "Done." }];
+let server: Awaited<ReturnType<typeof SERVERS.phoenix>>;
+
+afterEach(() => server.close());
+
+test.each(SERVICES)("a monitor of %s judges each session whole and once", async (service) => {
+  const clock = testClock();
+  const waiting = spansOf([
+    { id: "before", at: [-20 * MINUTE], steps },
+    { id: "under-way", at: [-10 * MINUTE, 10 * MINUTE], steps },
+  ]);
+  server = await SERVERS[service](waiting, { pageSize: 3 });
+  const settings = { traceProjects: [`${service}:shop`] };
+  const site = await watch(
+    { [service]: { project: "shop" } },
+    { clock, platform: createSourcePorts(server.env), settings },
+  );
+  while (clock.now() < MIDNIGHT + 3 * HOUR) await site.after(15);
+  expect(await site.judged()).toEqual([["under-way"]]);
+  expect(await site.sessions("id=under-way")).toMatchObject([{ turns: 2 }]);
+  expect((await site.monitor()).problem).toBeNull();
+  expect(server.written()).toEqual([]);
+});
+
+test.each(SERVICES)(
+  "the API imports and evaluates %s's allowed projects, at the server's address alone",
+  async (service) => {
+    server = await SERVERS[service](spansOf([{ id: "s", at: [-HOUR, HOUR], steps }]));
+    const platform = { clock: testClock(MIDNIGHT + 30 * HOUR), ...createSourcePorts(server.env) };
+    const store = testStore({ settings: { traceProjects: [`${service}:shop`] }, platform });
+    const start = (source, more = {}) => store.post("/runs", { source, filters: windowOf(), ...more });
+    for (const refused of [{ project: "other" }, { project: "shop", url: server.url }]) {
+      expect((await start({ [service]: refused })).status).toBe(400);
+    }
+    expect((await start({ langfuse: { project: "shop" }, phoenix: { project: "shop" } })).status).toBe(400);
+    expect((await store.post("/runs", { source: { stored: { filter: {} } }, writeBack: true })).status).toBe(400);
+    expect(server.served).toEqual([]);
+
+    await store.post("/imports", { project: `${service}:shop`, ...windowOf() });
+    const { body } = await start(
+      { [service]: { project: "shop" } },
+      { writeBack: true, metrics: ["tool_use_quality"] },
+    );
+    await store.work();
+    expect(await store.sessions()).toMatchObject([{ turns: 2 }]);
+    expect((await store.get(`/runs/${body.id}`)).body.summary.writeBack).toMatchObject({ written: 2, error: null });
+  },
+);
