@@ -22,10 +22,10 @@ export function isSearch(filter: SessionFilter): boolean {
   return SEARCH_FIELDS.some((field) => filter[field]);
 }
 
-/** The input of a run that took what a search found. */
-export const FOUND_SESSIONS = "found sessions";
+/** The input of a run whose sessions were named one by one, or found by a search. */
+export const CHOSEN_SESSIONS = "chosen sessions";
 
 /** Its cases are no fair sample of the agent's. */
 export function isHandPicked({ inputs }: Pick<Run, "inputs">): boolean {
-  return inputs.includes(FOUND_SESSIONS);
+  return inputs.includes(CHOSEN_SESSIONS);
 }

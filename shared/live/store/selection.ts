@@ -5,7 +5,7 @@ import { z } from "zod";
 import type { Case, Scope } from "../../core/model/case.js";
 import type { Problem } from "../../core/model/rejection.js";
 import type { Input } from "../../core/model/run.js";
-import { FOUND_SESSIONS, isSearch } from "../../core/model/search.js";
+import { CHOSEN_SESSIONS, isSearch } from "../../core/model/search.js";
 import type { StoreSelection } from "../../core/model/selection.js";
 import { readDocument, writeDocument } from "../../core/storage/documents.js";
 import { runFolder } from "../../core/storage/layout.js";
@@ -39,7 +39,7 @@ export async function selectInputs(
   selection: StoreSelection,
 ): Promise<SelectedInputs> {
   const choices = await choose(platform, scope, selection);
-  const name = isSearch(selection.filter ?? {}) ? FOUND_SESSIONS : `stored ${scope}s`;
+  const name = selection.ids || isSearch(selection.filter ?? {}) ? CHOSEN_SESSIONS : `stored ${scope}s`;
   const files: Input[] = [];
   for (let first = 0; first < choices.length; first += SESSIONS_PER_TASK) {
     const part = choices.slice(first, first + SESSIONS_PER_TASK);
