@@ -72,12 +72,16 @@ try {
   for (const path of paths) {
     if ((await time(`GET ${path}`, () => app.request(`/api/v1${path}`))) > LIMIT_MILLISECONDS) process.exitCode = 1;
   }
-  const [start, { rows }] = [
-    performance.now(),
-    await platform.catalog.list(SESSION_ROWS, { order: "time" }, { limit: 1 }),
-  ];
-  await app.request(`/api/v1/sessions/${rows[0]?.id}`, { method: "DELETE" });
-  console.log(`${Math.round(performance.now() - start)} ms to delete a session, which writes the index anew`);
+  const { rows } = await platform.catalog.list(
+    SESSION_ROWS,
+    { order: "time", below: new Date(Date.now() - 10 * 86_400_000).toISOString() },
+    { limit: 2 },
+  );
+  for (const [at, { id }] of rows.entries()) {
+    const start = performance.now();
+    await app.request(`/api/v1/sessions/${id}`, { method: "DELETE" });
+    console.log(`${Math.round(performance.now() - start)} ms to delete ${at === 0 ? "the first session" : "another"}`);
+  }
 } finally {
   platform.close();
   rmSync(folder, { recursive: true });

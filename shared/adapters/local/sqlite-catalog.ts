@@ -2,12 +2,11 @@ import { z } from "zod";
 import { pageOf, planOf, positionOf, searchedRange } from "../../core/catalog/queries.js";
 import type { Catalog, RowPage, RowQuery, Table, TermPage, TermQuery } from "../../core/ports.js";
 import type { Db } from "./database.js";
+import { SqliteTerms } from "./sqlite-terms.js";
 
 const listedSchema = z.object({ json: z.string(), value: z.unknown(), id: z.int() });
 const keyedSchema = z.object({ key: z.string(), json: z.string() });
 const OF_KEYS = "key IN (SELECT value FROM json_each(?))";
-/** Ends the name of a table's full-text index. */
-const TERMS = "_fts";
 
 type Page = { limit: number; after?: string };
 
@@ -27,8 +26,11 @@ export class SqliteCatalog implements Catalog {
   /** More would make a row slow to read. */
   readonly mostTerms = 500_000;
   private readonly created = new Set<string>();
+  private readonly terms: SqliteTerms;
 
-  constructor(private readonly db: Db) {}
+  constructor(private readonly db: Db) {
+    this.terms = new SqliteTerms(db);
+  }
 
   async get<Row>(table: Table<Row>, keys: string[]): Promise<(Row | undefined)[]> {
     return this.read(table, keys);
@@ -53,7 +55,11 @@ export class SqliteCatalog implements Catalog {
   }
 
   async delete<Row>(table: Table<Row>, keys: string[]): Promise<void> {
-    this.db.run(`DELETE FROM ${this.nameOf(table)} WHERE ${OF_KEYS}`, [JSON.stringify(keys)]);
+    const name = this.nameOf(table);
+    this.db.transaction(() => {
+      if (table.searched) for (const id of this.idsOf(name, keys)) this.terms.set(name, id, "");
+      this.db.run(`DELETE FROM ${name} WHERE ${OF_KEYS}`, [JSON.stringify(keys)]);
+    });
   }
 
   async list<Row>(table: Table<Row>, query: RowQuery, page: Page): Promise<RowPage<Row>> {
@@ -66,22 +72,15 @@ export class SqliteCatalog implements Catalog {
 
   async search<Row>(table: Table<Row>, query: TermQuery, page: Page): Promise<TermPage<Row>> {
     const found = conditions(table, searchedRange(table, query));
-    if (query.terms.some((choices) => choices.length === 0))
-      return { rows: [], next: null, total: 0, searchedTo: null };
+    const { sql, values } = this.terms.matching(this.nameOf(table), query.terms);
     // The plus has SQLite walk the order's index. To sort the matches instead, it would read each of their large rows.
-    found.where.push(`+id IN (SELECT rowid FROM ${this.nameOf(table)}${TERMS}(?))`);
-    found.values.push(query.terms.map((choices) => `("${choices.join('" OR "')}")`).join(" AND "));
+    found.where.push(`+id IN (${sql})`);
+    found.values.push(...values);
     return { ...this.pageWhere(table, found, page), total: this.countWhere(table, found), searchedTo: null };
   }
 
   async purge({ rebuild = false } = {}): Promise<void> {
-    // A full-text index only marks a row as deleted, and keeps its terms until it is merged anew.
-    const indexes = this.db.column(
-      "SELECT name FROM sqlite_schema WHERE name GLOB ?",
-      [`catalog_*${TERMS}`],
-      z.string(),
-    );
-    for (const name of indexes) this.db.run(`INSERT INTO ${name} (${name}) VALUES ('optimize')`, []);
+    await this.terms.purge();
     if (rebuild) this.db.rebuild();
     else this.db.emptyLog();
   }
@@ -121,10 +120,12 @@ export class SqliteCatalog implements Catalog {
       sql,
       [table.keyOf(row), table.fieldsOf(row), row].map((value) => JSON.stringify(value)),
     );
-    const terms = table.searched?.termsOf(row);
-    if (!terms) return;
-    const indexing = `INSERT INTO ${name}${TERMS} (rowid, terms) SELECT id, ? FROM ${name} WHERE key = (? ->> '$')`;
-    this.db.run(indexing, [terms, JSON.stringify(table.keyOf(row))]);
+    if (!table.searched) return;
+    for (const id of this.idsOf(name, [table.keyOf(row)])) this.terms.set(name, id, table.searched.termsOf(row));
+  }
+
+  private idsOf(name: string, keys: string[]): number[] {
+    return this.db.column(`SELECT id FROM ${name} WHERE ${OF_KEYS}`, [JSON.stringify(keys)], z.int());
   }
 
   /** A table and its indexes are made at first use, so a new one needs no migration. */
@@ -136,22 +137,8 @@ export class SqliteCatalog implements Catalog {
     for (const fields of table.indexes.map(({ equal, order }) => [...equal, order])) {
       this.db.run(`CREATE INDEX IF NOT EXISTS ${name}_by_${fields.join("_")} ON ${name} (${fields.map(field)})`, []);
     }
-    if (table.searched) this.createTermIndex(name);
     this.created.add(name);
     return name;
-  }
-
-  /** It keeps only which rows have a term. Triggers take out a row that is replaced or deleted. */
-  private createTermIndex(name: string): void {
-    const options = "content = '', contentless_delete = 1, detail = none, tokenize = ascii";
-    this.db.run(`CREATE VIRTUAL TABLE IF NOT EXISTS ${name}${TERMS} USING fts5 (terms, ${options})`, []);
-    for (const event of ["update", "delete"]) {
-      const action = `DELETE FROM ${name}${TERMS} WHERE rowid = old.id`;
-      this.db.run(
-        `CREATE TRIGGER IF NOT EXISTS ${name}_on_${event} AFTER ${event} ON ${name} BEGIN ${action}; END`,
-        [],
-      );
-    }
   }
 }
 
