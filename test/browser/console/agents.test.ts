@@ -78,7 +78,7 @@ test("an agent's name and version stay text", async () => {
 test("two versions are compared from the dashboard, and two runs from their list", async () => {
   const page = await site.open("#/agents/desk");
   await page.getByRole("link", { name: "Compare versions" }).click();
-  const success = page.getByRole("row", { name: /^multi_turn_task_success/ }).first();
+  const success = page.getByRole("row", { name: /^Task success/ }).first();
   expect(await textOf(success)).toMatch(/46.7% 86.7% .* better/);
 
   await page.getByRole("link", { name: "Evaluations" }).click();

@@ -90,7 +90,7 @@ test("an agent's causes count each session once, keep traces apart, and head its
   await page.getByLabel("Agent").selectOption("kiosk");
   await page.getByText(/^Of the 10 scored sessions/).waitFor();
   await rowOf(page, MISTYPED).getByRole("link", { name: "Find its sessions" }).click();
-  await page.getByRole("link", { name: "kiosk-v1-4" }).waitFor();
+  await page.getByText("kiosk-v1-4").waitFor();
   expect(await page.locator("tbody tr").count()).toBe(4);
 });
 

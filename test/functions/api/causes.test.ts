@@ -88,7 +88,7 @@ test("a merge counts a shared session once, and can be undone after the only run
   expect((await merge(pretended, null)).body.changed).toMatchObject([{ mergedInto: null }]);
 });
 
-test("runs that were made during a merge give no trend once it is undone", async () => {
+test("runs that were made during a merge give no trend once it is undone [long]", async () => {
   const { api, mistyped, timeout, merge, cause } = await evaluated();
   const failing = lendingChats(90).filter((_, index) => index % 6 === 0);
   await api.evaluate(failing.map(onDay(1)));
@@ -181,7 +181,7 @@ test("a version's place goes by its first trace in any period, also in rows that
   expect(await lastWeek()).toMatchObject(expected);
 });
 
-test("sessions that a search picked count among the failures, and in no trend", async () => {
+test("sessions that a search picked count among the failures, and in no trend [long]", async () => {
   const { api, mistyped, cause } = await evaluated();
   const before = await cause(mistyped);
   const failing = lendingChats(60).filter((_, index) => index % 6 === 0);
