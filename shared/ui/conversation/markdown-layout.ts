@@ -25,7 +25,11 @@ const SAFE_LINK = /^(?:https?:\/\/|mailto:)/i;
 const ONLY_SYNTAX = /^[\s*_~`#>|:=+\-[\]()<!"'\\]*$/;
 
 /** Definitions of links and character entities would hide what was written, so they stay text, as HTML does. */
-const parser = markdownIt({ html: false, linkify: false }).disable(["reference", "entity", "text_join"]);
+const parser = markdownIt({ html: false, linkify: false, maxNesting: MOST.depth }).disable([
+  "reference",
+  "entity",
+  "text_join",
+]);
 parser.validateLink = (address) => SAFE_LINK.test(address);
 parser.normalizeLink = (address) => address;
 parser.normalizeLinkText = (text) => text;

@@ -28,7 +28,7 @@ describe("words", () => {
       jsonl([
         said("order", 'Order **ABC-123** is "late" AND lost; write to ann@example.com by 2026-05-04.'),
         said("other", "ABC-124, XYZ-123, ann@example.org and bob@example.com. Not on 2026-05-05 or 2025-05-04."),
-        said("french", "Le Café de la Straße, ΟΔΟΣ, don’t 🚲"),
+        said("french", "Le Café de la Straße, ΟΔΟΣ, don’t 🚲 2027-01-02T09:30Z"),
         said("chinese", "我想申请退款。订单号A77"),
         said("japanese", "パスワードを忘れました。ｶﾞｲﾄﾞ"),
         said("korean", "환불을 원합니다"),
@@ -45,6 +45,7 @@ describe("words", () => {
     ["123", ["order", "other"]],
     ["ANN@example.com", ["order"]],
     ["2026-05-04", ["order"]],
+    ["2027-01-02", ["french"]],
     ['"lost" late', ["order"]],
     ["AND", ["order", "other"]],
     ["late OR Emma", []],

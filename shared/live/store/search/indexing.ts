@@ -47,7 +47,8 @@ export async function catchUp(platform: Platform): Promise<number> {
   const { rows, next } = await catalog.list(SESSION_TERMS, WAITING, { limit: CATCH_UP.sessions });
   if (next !== null) return catalog.count(SESSION_TERMS, WAITING);
   const deadline = clock.now() + CATCH_UP.milliseconds;
-  return indexEach(platform, rows, () => clock.now() > deadline);
+  // The background job starts at the other end.
+  return indexEach(platform, rows.reverse(), () => clock.now() > deadline);
 }
 
 /** Returns how many are left. */
@@ -57,8 +58,10 @@ async function indexEach(platform: Platform, rows: SessionTerms[], mustStop: () 
 }
 
 /** False if it has to wait again. */
-async function index(platform: Platform, { id, stamp }: SessionTerms): Promise<boolean> {
+async function index(platform: Platform, { id }: SessionTerms): Promise<boolean> {
   const { catalog, clock, log } = platform;
+  const [latest] = await catalog.get(SESSION_TERMS, [id]);
+  if (latest?.state !== "waiting") return true;
   const [session] = await catalog.get(SESSIONS, [id]);
   if (!session) return catalog.delete(SESSION_TERMS, [id]).then(() => true);
   const change: Partial<SessionTerms> = await termsOfSession(platform, session).catch((error: unknown) => {
@@ -67,7 +70,7 @@ async function index(platform: Platform, { id, stamp }: SessionTerms): Promise<b
   });
   // What was read may have been deleted since.
   const row = await catalog.update(SESSION_TERMS, id, (current) =>
-    current?.stamp === stamp && current.state === "waiting"
+    current?.stamp === latest.stamp && current.state === "waiting"
       ? { ...current, ...change, masking: maskingOf(platform) }
       : undefined,
   );

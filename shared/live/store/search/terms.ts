@@ -12,6 +12,8 @@ const WORD = new RegExp(
   "gv",
 );
 const BETWEEN_RUNS = /[\s",;()[\]{}<>|、。「」“”]+/;
+/** It would join a timestamp's day to its hour, so that the date could not be found. */
+const TIME_MARK = /(?<=-\d\d)t(?=\d\d:)/g;
 /** Accents, and what is not seen: soft hyphens, joiners and the selectors of an emoji's form. */
 const IGNORED = /[\u0300-\u036f\p{Default_Ignorable_Code_Point}]/gu;
 /** Words that stand together, as in ABC-123 or in Chinese, are also indexed in twos and threes. */
@@ -31,7 +33,7 @@ export function fold(text: string): string {
 
 /** The words of each distinct stretch that has no space in it. */
 function* runsIn(text: string): Generator<string[]> {
-  for (const run of new Set(fold(text).split(BETWEEN_RUNS))) yield run.match(WORD) ?? [];
+  for (const run of new Set(fold(text).replace(TIME_MARK, "-").split(BETWEEN_RUNS))) yield run.match(WORD) ?? [];
 }
 
 function* phrasesOf(words: string[], length: number): Generator<string> {
