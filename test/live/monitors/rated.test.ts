@@ -9,6 +9,7 @@ import { tendRated } from "../../../shared/live/monitors/rated/tend.js";
 import { getMonitor } from "../../../shared/live/monitors/rows.js";
 import { loopbackJudge } from "../../functions/api/setup.js";
 import { answerTo, fail, isDiagnosis } from "../../support/scripted-judge.js";
+import { runsOf, seedRanges } from "../../support/seeds.js";
 import { PRODUCERS } from "../../support/telemetry/producers.js";
 import { AGENT, play } from "../../support/telemetry/script.js";
 import { sessions, turnsOf, watch } from "./setup.js";
@@ -47,43 +48,55 @@ async function judged(wanted, handler = answer) {
 async function figuresOf(site) {
   const { id, totals, alerts } = await site.monitor();
   const row = await getMonitor(site.platform.catalog, id);
-  const [dashboard, clusters] = [`/dashboard?agent=${AGENT}`, "/clusters"].map(site.get);
+  const paths = [`/dashboard?agent=${AGENT}`, `/causes?agent=${AGENT}`, "/clusters"];
+  const pages = await Promise.all(paths.map(site.get));
+  expect(pages.map(({ status }) => status)).toEqual([200, 200, 200]);
   const all = { totals, alerts, trends: row.trends, cycles: await site.cycles(), judged: await site.judged() };
-  const text = JSON.stringify({ ...all, dashboard: (await dashboard).body, clusters: (await clusters).body });
+  const text = JSON.stringify({ ...all, pages: pages.map(({ body }) => body) });
   return JSON.parse(text.replaceAll(id, "ID"));
 }
 
-test("whatever is rated, and whenever, the sample's figures are those of a monitor that got no rating", async () => {
-  const session = fc.record({
-    bad: fc.boolean(),
-    round: fc.nat(2),
-    rating: fc.option(fc.record({ value: fc.constantFrom("dreadful", 0, "fine"), round: fc.nat(7) }), { freq: 4 }),
-  });
-  const settings = fc.record({ samplingRate: fc.constantFrom(1, 0.5), cap: fc.constantFrom(50, 3) });
-  const kinds = new Set();
-  await fc.assert(
-    fc.asyncProperty(fc.array(session, { minLength: 12, maxLength: 16 }), settings, async (all, wanted) => {
-      const [plain, rated] = [await watch(wanted), await watch({ ...wanted, badRatings })];
-      for (let round = 0; round < 15; round++) {
-        for (const [at, { bad, rating, ...own }] of all.entries()) {
-          if (rating?.round === round) await rate(rated, `s-${at}`, rating.value);
-          if (own.round === round)
-            for (const site of [plain, rated]) await site.send(turnsOf(`s-${at}`, 1, { bad }).flat());
+test.each(seedRanges(1, 10))(
+  "whatever is rated and when, the sample's figures are those with no rating: %s",
+  async (_, range) => {
+    const session = fc.record({
+      bad: fc.boolean(),
+      round: fc.nat(2),
+      rating: fc.option(fc.record({ value: fc.constantFrom("dreadful", 0, "fine"), round: fc.nat(7) }), { freq: 4 }),
+    });
+    const settings = fc.record({ samplingRate: fc.constantFrom(0.5, 0.7), cap: fc.constantFrom(50, 3) });
+    const kinds = new Set();
+    await fc.assert(
+      fc.asyncProperty(fc.array(session, { minLength: 4, maxLength: 8 }), settings, async (drawn, wanted) => {
+        // These are rated badly before, during and after their cycles, whatever is drawn.
+        const fixed = [0, 1, 2, 3, 4, 5, 6, 7].map((at) => ({
+          bad: at % 2 === 0,
+          round: at % 3,
+          rating: { value: 0, round: at },
+        }));
+        const all = [...fixed, ...drawn];
+        const [plain, rated] = [await watch(wanted), await watch({ ...wanted, badRatings })];
+        for (let round = 0; round < 13; round++) {
+          for (const [at, { bad, rating, ...own }] of all.entries()) {
+            if (rating?.round === round) await rate(rated, `s-${at}`, rating.value);
+            if (own.round === round)
+              for (const site of [plain, rated]) await site.send(turnsOf(`s-${at}`, 1, { bad }).flat());
+          }
+          for (const site of [plain, rated]) await site.after(20);
         }
-        for (const site of [plain, rated]) await site.after(20);
-      }
-      expect(await figuresOf(rated)).toEqual(await figuresOf(plain));
-      const wantedIds = all.flatMap(({ rating }, at) => (rating && rating.value !== "fine" ? `s-${at}` : []));
-      expect(await statesOf(rated)).toEqual(Object.fromEntries(wantedIds.map((id) => [id, "diagnosed"])));
-      const sampled = (await rated.judged()).flat();
-      for (const { caseId, runId } of (await ratedOf(rated)).items)
-        kinds.add(`${sampled.includes(caseId)} ${runId.includes("rated")}`);
-    }),
-    { seed: 19, numRuns: 3 },
-  );
-  // Failed in the sample, passed in it, and left out of it.
-  expect(kinds).toEqual(new Set(["true false", "true true", "false true"]));
-});
+        expect(await figuresOf(rated)).toEqual(await figuresOf(plain));
+        const wantedIds = all.flatMap(({ rating }, at) => (rating && rating.value !== "fine" ? `s-${at}` : []));
+        expect(await statesOf(rated)).toEqual(Object.fromEntries(wantedIds.map((id) => [id, "diagnosed"])));
+        const sampled = (await rated.judged()).flat();
+        for (const { caseId, runId } of (await ratedOf(rated)).items)
+          kinds.add(`${sampled.includes(caseId)} ${runId.includes("rated")}`);
+      }),
+      { seed: 19, ...runsOf(range) },
+    );
+    // Failed in the sample, passed in it, and left out of it.
+    expect(kinds).toEqual(new Set(["true false", "true true", "false true"]));
+  },
+);
 
 test("a sampled session is not paid for twice, and no prompt holds its rating", async () => {
   const { site, requests } = await judged({ badRatings });
@@ -155,7 +168,7 @@ test("they use a quarter of the daily cap, the sample goes on, and the rest are 
   ]).toEqual([[], []]);
 });
 
-test("they leave the sample what it used the day before", async () => {
+test("they leave the sample what it used the day before [long]", async () => {
   const { site, requests } = await judged({ badRatings, dailyCalls: 16, filters: { turns: { max: 1 } } });
   for (const day of ["a", "b"]) {
     if (day === "b") {
@@ -201,7 +214,7 @@ test("a process that dies at any step of a batch, beside another, starts it once
   expect(await allRuns(site.platform.state)).toHaveLength(1);
 });
 
-test("they wait while the sample needs the whole cap, and one whose rating turns good waits no more", async () => {
+test("they wait while the sample needs the whole cap, and one whose rating turns good waits no more [long]", async () => {
   const { site } = await judged({ badRatings, dailyCalls: 4 });
   await site.send(sessions("s", 3));
   for (const id of ["s-0", "s-1"]) await rate(site, id);
