@@ -26,6 +26,7 @@ const FLAG_OF: Record<string, string> = {
   name: "--name",
   agent: "--agent",
   metrics: "--metrics",
+  writeBack: "--write-back",
   ...Object.fromEntries(Object.entries(SOURCES).map(([key, { flag }]) => [`${key}.project`, flag])),
 };
 

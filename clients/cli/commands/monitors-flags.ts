@@ -16,6 +16,7 @@ export interface SettingFlags {
   rate?: string;
   cap?: number;
   badRating?: string;
+  writeBack?: boolean;
   dailyBudget?: number;
   dailyCalls?: number;
   idle?: string;
@@ -50,6 +51,7 @@ export function settingsOf(flags: SettingFlags, filters: MonitorFilters): Monito
     samplingRate: flags.rate === undefined ? undefined : shareOf(flags.rate),
     cap: flags.cap,
     badRatings: flags.badRating === undefined ? undefined : badRatingsOf(flags.badRating),
+    writeBack: flags.writeBack,
     dailyBudget: flags.dailyBudget,
     dailyCalls: flags.dailyCalls,
     idleSeconds: timeOf(flags.idle),

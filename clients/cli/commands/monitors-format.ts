@@ -50,7 +50,10 @@ export function formatSettings(monitor: Monitor): string {
   const [every, idle] = [formatSeconds(monitor.everySeconds), formatSeconds(monitor.idleSeconds)];
   return facts([
     ["Monitor", `${name} (${id}), ${state}`],
-    ["Watches", `${scope}s of ${agent}, from ${sourceOf(monitor)}`],
+    [
+      "Watches",
+      `${scope}s of ${agent}, from ${sourceOf(monitor)}${monitor.writeBack ? ", to which it writes their scores" : ""}`,
+    ],
     ["Metrics", metrics?.join(", ") ?? "the server's defaults"],
     ["Filters", describeFilters(filters)],
     ["Sample", `${Number((samplingRate * 100).toPrecision(6))}%, and at most ${formatCount(cap)} in a cycle`],
@@ -91,7 +94,7 @@ export function formatCycles(cycles: Cycle[]): string {
     `${runId ?? ""}${runId && !endedAt ? " (running)" : ""}`,
   ]);
   const troubled = cycles.find(({ reason }) => reason);
-  const why = troubled ? `\n\nNot judged in cycle ${troubled.number}: ${plain(troubled.reason ?? "")}` : "";
+  const why = troubled ? `\n\nIn cycle ${troubled.number}: ${plain(troubled.reason ?? "")}` : "";
   return `${table(["Cycle", "Started (UTC)", ...Object.values(COUNTS), "Run"], rows)}${why}`;
 }
 

@@ -58,6 +58,8 @@ function withSettings(target: Command, byDefault: (value: string) => string): Co
     .addOption(new Option("--scope <scope>", `what a case is${byDefault("session")}`).choices(["session", "trace"]))
     .option("--metrics <a,b>", `the metrics to score, or default${byDefault("the server's")}`, collect)
     .addOption(configOption())
+    .option("--write-back", "write each score and diagnosis to its trace in Langfuse or Phoenix")
+    .option("--no-write-back", "write none")
     .optionsGroup("Which cases (a range is 2..8, 2.., ..8, 2 or any):")
     .option("--duration <range>", "in which the agent worked this long, such as 30s..5m")
     .option("--tokens <range>", "with this many tokens, in and out together")

@@ -24,6 +24,7 @@ export interface Draft extends Record<keyof MonitorFilters, Bounds> {
   cap: string;
   ratingName: string;
   badValues: string;
+  writeBack: boolean;
   dailyBudget: string;
   dailyCalls: string;
   idle: Period;
@@ -48,6 +49,7 @@ export function draftOf({ name, scope, metrics, filters, badRatings, ...settings
     cap: String(settings.cap),
     ratingName: badRatings?.name ?? "",
     badValues: badRatings?.values.join(", ") ?? "",
+    writeBack: settings.writeBack,
     dailyBudget: String(settings.dailyBudget),
     dailyCalls: String(settings.dailyCalls),
     idle: periodOf(settings.idleSeconds),
@@ -70,6 +72,7 @@ export function settingsOf(draft: Draft): MonitorEdit {
     samplingRate: Number((Number(draft.percent) / 100).toPrecision(12)),
     cap: Number(draft.cap),
     badRatings: badRatingsOf(draft),
+    writeBack: draft.writeBack,
     dailyBudget: Number(draft.dailyBudget),
     dailyCalls: Number(draft.dailyCalls),
     idleSeconds: secondsOf(draft.idle),

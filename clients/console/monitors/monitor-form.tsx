@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Monitor } from "../../../shared/core/model/monitor.js";
 import { MONITOR_DEFAULTS } from "../../../shared/core/model/monitor-defaults.js";
-import { fieldsOf, projectNamed } from "../../../shared/core/model/sources.js";
+import { fieldsOf, projectNamed, projectOf } from "../../../shared/core/model/sources.js";
 import { Panel } from "../../../shared/ui/components/panel.js";
 import { api, call } from "../api/client.js";
 import { useAction, useGet } from "../api/hooks.js";
@@ -38,9 +38,11 @@ export function MonitorForm({ monitor }: { monitor?: Monitor }): JSX.Element {
   const bind: Bind = (key) => ({ value: draft[key], onChange: (value) => setDraft({ ...draft, [key]: value }) });
   const known = useGet(api.metrics, {}).data?.items;
   const defaults = (known ?? []).filter(({ defaultFor }) => defaultFor.includes(draft.scope)).map(({ name }) => name);
+  const source = projectOf(monitor ?? subject);
   // A metric that the server does not know has no box to untick.
   const wanted = {
     ...draft,
+    writeBack: draft.writeBack && Boolean(source?.takesScores),
     metrics: draft.metrics?.filter((name) => known?.some((each) => each.name === name) ?? true) ?? null,
   };
   async function edit(id: string): Promise<Monitor> {
@@ -70,6 +72,16 @@ export function MonitorForm({ monitor }: { monitor?: Monitor }): JSX.Element {
           <SelectField name="scope" label="Scope" hint="What gets a score." options={SCOPES} {...bind("scope")} />
           <TextField name="name" label="Name" placeholder={subject.agent} required={!!monitor} {...bind("name")} />
         </div>
+        {source?.takesScores && (
+          <label class="chips padded">
+            <input
+              type="checkbox"
+              checked={draft.writeBack}
+              onChange={({ currentTarget }) => bind("writeBack").onChange(currentTarget.checked)}
+            />
+            Write scores and diagnoses back to {source.title}
+          </label>
+        )}
       </Panel>
       {!monitor && <SubjectNotices subject={subject} />}
       <Panel title="Metrics" note={judge ? `Judged by ${judge}.` : "This server has no judge, so only checks are run."}>

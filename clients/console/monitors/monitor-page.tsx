@@ -67,6 +67,7 @@ function Settings({ monitor }: { monitor: Monitor }): JSX.Element {
       facts={[
         ["Agent", agent],
         ["Source", describeSource(monitor)],
+        ["Writes back", monitor.writeBack ? "scores and diagnoses" : null],
         ["Metrics", metrics?.map(titleOf).join(", ") ?? "the defaults"],
         ["Filters", describeFilters(filters)],
         ["Sample", `${describeSample(monitor)}, at most ${formatCount(cap)} a cycle`],

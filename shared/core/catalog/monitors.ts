@@ -23,6 +23,7 @@ const monitorRowSchema = monitorSchema.extend({
   dailyBudget: monitorSchema.shape.dailyBudget.default(MONITOR_CAP.dailyBudget),
   dailyCalls: monitorSchema.shape.dailyCalls.default(MONITOR_CAP.dailyCalls),
   badRatings: monitorSchema.shape.badRatings.default(null),
+  writeBack: monitorSchema.shape.writeBack.default(false),
   /** Empty until its first cycle ends, and in a row from before there was this field. */
   totalsByScope: monitorSchema.shape.totalsByScope.default({}),
   /** Its work on badly rated sessions, which goes in batches. */

@@ -15,6 +15,7 @@ export const MONITOR_DEFAULTS: Omit<MonitorSettings, "name"> = {
   samplingRate: 1,
   cap: 50,
   badRatings: null,
+  writeBack: false,
   ...MONITOR_CAP,
   idleSeconds: 1800,
   everySeconds: 600,

@@ -40,6 +40,7 @@ export const monitorSettingsSchema = z.strictObject({
   badRatings: badRatingsSchema
     .nullable()
     .describe("Each session with such a rating is diagnosed, apart from the sample. Null for none."),
+  writeBack: z.boolean().describe("Writes the sample's scores and diagnoses to their traces in Langfuse or Phoenix."),
   ...dailyCapSchema.shape,
   idleSeconds: z.int().min(1).max(DAY_SECONDS).describe("A session is finished once nothing has come for so long."),
   everySeconds: z.int().min(1).max(DAY_SECONDS).describe("It looks for finished sessions once in each such period."),
@@ -106,7 +107,7 @@ export const cycleSchema = z.object({
   runId: z.string().nullable().describe("Null if nothing was sampled."),
   counts: cycleCountsSchema,
   metrics: z.record(z.string(), cycleScoreSchema),
-  reason: z.string().nullable().describe("Why cases errored or were skipped."),
+  reason: z.string().nullable().describe("Why cases errored or were skipped, or scores were not written back."),
   generation: z
     .int()
     .positive()

@@ -9,7 +9,7 @@ import { FieldError, UsageError } from "../../core/util/errors.js";
 import { headOf } from "../../core/util/text.js";
 import type { Platform } from "../../engine/platform.js";
 import { cancelRun } from "../../engine/runs/cancel-run.js";
-import { READERS } from "../../ingest/sources/readers.js";
+import { askedProject, READERS, writeBackTo } from "../../ingest/sources/readers.js";
 import { clear, storeAlerts } from "./alerts.js";
 import { NO_COUNTS, totalsByScopeOf } from "./counts.js";
 import { lastBatchOf } from "./rated/waiting.js";
@@ -25,7 +25,8 @@ const MAX_MONITORS = 100;
 
 export async function createMonitor(catalog: Catalog, wanted: NewMonitor, now: number): Promise<Monitor> {
   const { agent, name = headOf(agent, 100) } = wanted;
-  const project = projectOf(wanted);
+  const project = askedProject(wanted);
+  writeBackTo(project, wanted.writeBack, "writeBack");
   if (project) {
     const { pattern, example } = READERS[project.source].projectId;
     if (!pattern.test(project.id))
@@ -56,6 +57,7 @@ export async function editMonitor(catalog: Catalog, id: string, edit: MonitorEdi
       edit.name,
       (await allMonitors(catalog)).filter((other) => other.id !== id),
     );
+  if (edit.writeBack) writeBackTo(projectOf((await getMonitor(catalog, id)) ?? {}), true, "writeBack");
   return change(catalog, id, (monitor) => ({
     ...monitor,
     ...given(edit),

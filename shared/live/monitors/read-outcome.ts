@@ -9,6 +9,7 @@ import { resultKey } from "../../core/storage/layout.js";
 import { groupBy } from "../../core/util/collections.js";
 import { hashOf } from "../../core/util/hash.js";
 import { oneLine } from "../../core/util/text.js";
+import { describeWriteBack } from "../../core/wording/write-back.js";
 import { hasResults, type ReportedRun, readResults } from "../../engine/files/result-files.js";
 import { readSummary } from "../../engine/files/summary.js";
 import type { Platform } from "../../engine/platform.js";
@@ -69,7 +70,11 @@ export async function readOutcome(ports: Ports, cycle: Cycle, plan: Plan, run: R
     const sample = sampleOf(sessions.map((own) => own.flatMap(valuesOf)));
     return { metric, title: metricOf(plan.options, metric).title, key: trendKey(metric, plan), sample };
   });
-  const reason = scored.length < plan.chosen.length ? oneLine(whyNot(run, cases, plan), 500) : null;
+  const troubles = [
+    scored.length < plan.chosen.length && oneLine(whyNot(run, cases, plan), 500),
+    summary?.writeBack?.error && oneLine(describeWriteBack(summary) ?? "", 500),
+  ];
+  const reason = troubles.filter(Boolean).join(" ") || null;
   return { counts, metrics: Object.fromEntries(metrics), reason, generation: run?.reported ?? undefined, scores };
 }
 

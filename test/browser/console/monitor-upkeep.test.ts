@@ -12,6 +12,7 @@ let id: string;
 
 // The tests share one monitor, of the agent that sends OTLP. The other agent has only an upload.
 const site = useConsole({
+  args: ["--allow-project", "phoenix:shop"],
   async seed({ url, api }) {
     const body = deskChats("v1")
       .slice(0, 3)
@@ -144,4 +145,19 @@ test("a monitor of an agent that has only uploads warns that it scores nothing",
   await shows(page, /^This agent's newest sessions were all uploaded/);
   await page.getByRole("link", { name: "Dashboard" }).click();
   await shows(page, "Monitor has a problem");
+});
+
+test("writing back is offered, and asked for, only with a source that takes scores", async () => {
+  const page = await site.open("#/new-monitor?agent=shopper");
+  const box = page.getByLabel("Write scores and diagnoses back to Phoenix");
+  await field(page, "Source").selectOption("Phoenix in shop");
+  await box.check();
+  await site.inspect(page, "monitor-form-write-back");
+  // The server never gets it, so nothing reads from Phoenix.
+  await page.route("**/api/v1/monitors", (route) => route.fulfill({ status: 201, json: { id } }));
+  const sent = page.waitForRequest((request) => request.method() === "POST");
+  await button(page, "Start monitor").click();
+  expect((await sent).postDataJSON()).toMatchObject({ phoenix: { project: "shop" }, writeBack: true });
+  await heading(page, "Front desk");
+  await expect(site.api("PATCH", `/monitors/${id}`, { writeBack: true })).rejects.toThrow(/Langfuse or Phoenix/);
 });

@@ -1,8 +1,8 @@
 import type { SharedCap } from "../../../core/model/judge.js";
 import type { Monitor, NewMonitor } from "../../../core/model/monitor.js";
 import type { RunOptions } from "../../../core/model/run.js";
-import { projectOf } from "../../../core/model/sources.js";
 import { checkProject, requestOptions, serverCapOf } from "../../../engine/runs/request-options.js";
+import { askedProject, writeBackTo } from "../../../ingest/sources/readers.js";
 import type { ServerSettings } from "../../server.js";
 
 /** The judge and the custom metrics are the server's. Throws a `FieldError` if this server cannot run the monitor. */
@@ -11,10 +11,11 @@ export function cycleOptions(
   { scope, metrics, ...monitor }: Partial<NewMonitor>,
   now: number,
 ): RunOptions {
-  const project = projectOf(monitor);
+  const project = askedProject(monitor);
   if (project) checkProject(settings, `${project.source}.project`, project);
+  const writeBack = writeBackTo(project, monitor.writeBack, "writeBack");
   // The monitor's own cap has chosen the cases, and a sample on top of it would leave some unaccounted for.
-  return { ...requestOptions(settings, { scope, metrics: metrics ?? undefined }, now), sample: undefined };
+  return { ...requestOptions(settings, { scope, metrics: metrics ?? undefined }, now), sample: undefined, writeBack };
 }
 
 /** The daily caps of a monitor's runs, or with no monitor of any other work of the server. */
@@ -30,6 +31,7 @@ export function checked<Wanted extends Partial<NewMonitor>>(
   wanted: Wanted,
   now: number,
 ): Wanted {
-  const { metrics } = cycleOptions(settings, wanted, now);
+  // An edit does not name its source, so whether that takes scores is checked where the edit is applied.
+  const { metrics } = cycleOptions(settings, { ...wanted, writeBack: false }, now);
   return wanted.metrics ? { ...wanted, metrics } : wanted;
 }

@@ -68,13 +68,13 @@ async function startBatch(server: Server, monitor: MonitorRow, batch: Batch): Pr
   );
 }
 
-/** A rating is of a whole session, whatever the scope of the sample. */
+/** A rating is of a whole session, whatever the scope of the sample. Written back, these scores would bias the source's rates. */
 async function optionsOf(server: Server, monitor: MonitorRow, batch: Batch): Promise<RunOptions> {
   const { platform, settings } = server;
   const sessions = await platform.catalog.get(SESSIONS, batch.sessionIds);
   const bad = sessions.flatMap((session) => (session && badRatingOf(session, monitor.badRatings)) ?? []);
   const options = {
-    ...cycleOptions(settings, { ...monitor, scope: "session" }, platform.clock.now()),
+    ...cycleOptions(settings, { ...monitor, scope: "session", writeBack: false }, platform.clock.now()),
     dailyCaps: await ratedCapsOf(server, monitor),
     knownFailures: { when: [...new Map(bad.map((each) => [`${each.key}=${each.value}`, each])).values()], ids: [] },
   };
