@@ -16,7 +16,7 @@ type Finding = Pick<Annotation, "name" | "score" | "label" | "explanation" | "ba
  * score takes the place of an earlier one.
  */
 export function annotationsOf(
-  { scope, traceIds: [traceId] }: Pick<Case, "scope" | "traceIds">,
+  { scope, traceIds: [traceId], startTime }: Pick<Case, "scope" | "traceIds" | "startTime">,
   { scores, diagnosis }: CaseResult,
   runId: string,
 ): Annotation[] {
@@ -32,6 +32,7 @@ export function annotationsOf(
       ...finding,
       id: `lossmap-${hashOf(`${traceId} ${name}`).slice(0, 32)}`,
       traceId,
+      time: startTime,
       name,
       explanation: oneLine(finding.explanation, LONGEST_EXPLANATION),
       metadata: { runId, ...(clusterId && { clusterId }) },

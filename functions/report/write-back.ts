@@ -16,7 +16,7 @@ import { writeToSource } from "../../shared/ingest/sources/readers.js";
 import { type Annotation, FetchRefused, OutOfTime } from "../../shared/ingest/sources/source-reader.js";
 import { annotationsOf } from "./annotations.js";
 
-/** At the lowest rate limit, of 30 requests a minute, a task still gets through a few batches before it hands back. */
+/** Even at a request for each and 30 requests a minute, a task still gets through a few batches before it hands back. */
 const BATCH_ANNOTATIONS = 40;
 
 const tallySchema = z.object({ written: z.int(), notFound: z.int() });
@@ -44,7 +44,7 @@ export const writeBack: Handler = defineHandler(WRITE_BACK, async ({ link, ...fi
   const [before] = link === 0 ? [] : await outputsOf(state, task, WRITE_BACK, groupOf(link - 1));
   const cases = parseJsonLines(
     await blobs.read(files.cases),
-    caseSchema.pick({ id: true, scope: true, traceIds: true }),
+    caseSchema.pick({ id: true, scope: true, traceIds: true, startTime: true }),
   );
   const byId = new Map(cases.map((each) => [each.id, each]));
   const annotations = parseJsonLines(await blobs.read(files.results), caseResultSchema).flatMap((result) => {

@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 const run = promisify(execFile);
 const ENVIRONMENT = resolve(".cache/interop");
 /** Apart from Google's packages, so that neither side's pins hold the other at an old release. */
-const FRAMEWORKS = resolve(".cache/frameworks");
+export const FRAMEWORKS = resolve(".cache/frameworks");
 const pythonOf = (environment: string) => resolve(environment, "bin/python");
 export const PYTHON = pythonOf(ENVIRONMENT);
 /** Compiling Google's packages takes several times as long as loading them, so the bytecode is kept, away from our sources. */

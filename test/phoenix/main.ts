@@ -1,11 +1,17 @@
 // Installs Phoenix and the agents, and runs the suite in a network namespace that has only loopback.
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readlinkSync } from "node:fs";
 import { PACKAGES } from "../interop/frameworks/manual.js";
-import { installFrameworks, installIn } from "../interop/python.js";
-import { ENVIRONMENT, OUTER_NAMESPACE, PHOENIX } from "./server.js";
+import { FRAMEWORKS, installIn } from "../interop/python.js";
+import { ENVIRONMENT, OUTER_NAMESPACE, PHOENIX, PYTHON } from "./server.js";
 
-await Promise.all([installIn(ENVIRONMENT, [PHOENIX]), installFrameworks(PACKAGES)]);
+// uv takes seconds for what takes pip minutes.
+await installIn(ENVIRONMENT, ["uv"]);
+const uv = (...args: string[]) =>
+  execFileSync(PYTHON, ["-m", "uv", "--quiet", "--system-certs", ...args], { stdio: "inherit" });
+uv("pip", "install", "--python", PYTHON, ...PHOENIX);
+uv("venv", "--seed", "--allow-existing", "--python", PYTHON, FRAMEWORKS);
+uv("pip", "install", "--python", FRAMEWORKS, ...PACKAGES, "-r", "test/interop/frameworks/requirements.txt");
 
 const suite = 'ip link set lo up && exec npm run jest -- --selectProjects phoenix --runInBand "$@"';
 const asRoot = process.getuid() === 0 ? [] : ["--map-root-user"];

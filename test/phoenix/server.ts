@@ -8,12 +8,13 @@ import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import { BYTECODE } from "../interop/python.js";
 
-export const PHOENIX = "arize-phoenix==20.26.1";
+/** With the OpenTelemetry of its own container image, since it does not start with later ones. */
+export const PHOENIX = ["arize-phoenix==20.26.1", "opentelemetry-sdk==1.45.0"];
 export const ENVIRONMENT = resolve(".cache/phoenix");
 /** main.ts sets it to the network namespace that it has left. */
 export const OUTER_NAMESPACE = "TEST_OUTER_NAMESPACE";
 
-const PYTHON = resolve(ENVIRONMENT, "bin/python");
+export const PYTHON = resolve(ENVIRONMENT, "bin/python");
 const URL = "http://127.0.0.1:6006";
 const KEY = "an-administrators-key-of-over-32-characters-1";
 

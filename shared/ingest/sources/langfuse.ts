@@ -5,7 +5,8 @@ import { oneLine } from "../../core/util/text.js";
 import { problemItem } from "../telemetry/record-format.js";
 import { readLangfuse } from "../telemetry/signals/langfuse.js";
 import { fieldsOf } from "../telemetry/values.js";
-import { type Annotation, FetchRefused } from "./source-reader.js";
+import { ApiFault } from "./retries.js";
+import { type Annotation, FetchRefused, LOOK_BACK_MILLISECONDS } from "./source-reader.js";
 import { spanApiSource } from "./span-api/source.js";
 import type { Ask, PageRequest, SpanApi, SpanPage, SpanQuery } from "./span-api/span-api.js";
 
@@ -19,6 +20,7 @@ const CUT_LENGTH = 200;
 const ALWAYS_EXPANDED = "attributes";
 /** For the next page. They must fit in its address. */
 const KEYS_KEPT = 40;
+const SCORES = "/api/public/scores";
 const OWN_METADATA = "langfuse.observation.metadata.";
 
 const projectsSchema = z.object({ data: z.array(z.object({ id: z.string(), name: z.string() })) });
@@ -29,6 +31,7 @@ const observationSchema = z.looseObject({
   environment: z.string().nullish(),
 });
 const pageSchema = z.object({ data: z.array(observationSchema), meta: z.object({ cursor: z.string().nullish() }) });
+const batchSchema = z.object({ errors: z.array(z.object({ message: z.string() })).optional() });
 type Page = z.infer<typeof pageSchema>;
 
 async function checkProject(ask: Ask, project: string): Promise<void> {
@@ -43,10 +46,13 @@ async function checkProject(ask: Ask, project: string): Promise<void> {
 function parametersOf(query: SpanQuery): Record<string, string> {
   if ("from" in query)
     return { fromStartTime: new Date(query.from).toISOString(), toStartTime: new Date(query.to).toISOString() };
-  if ("traceIds" in query)
+  if ("traceIds" in query) {
+    const { traceIds: value, notBefore } = query;
     return {
-      filter: toJson([{ type: "stringOptions", column: "traceId", operator: "any of", value: query.traceIds }]),
+      filter: toJson([{ type: "stringOptions", column: "traceId", operator: "any of", value }]),
+      ...(notBefore !== undefined && { fromStartTime: new Date(notBefore).toISOString() }),
     };
+  }
   const { label, value } = query;
   if (label === "session.id") return { sessionId: value };
   const key = label.startsWith(OWN_METADATA) ? label.slice(OWN_METADATA.length) : `attributes.${label}`;
@@ -97,33 +103,45 @@ async function list(ask: Ask, _project: string, request: PageRequest): Promise<S
 }
 
 /** Langfuse takes a score for any id, and shows it only in its trace's environment. So the traces are looked up. */
-async function findTraces(ask: Ask, traceIds: string[]): Promise<Map<string, string | undefined>> {
+async function findEnvironments(ask: Ask, annotations: Annotation[]): Promise<Map<string, string | undefined>> {
+  const traceIds = [...new Set(annotations.map(({ traceId }) => traceId))];
+  const notBefore = Math.min(...annotations.map(({ time }) => (time ? Date.parse(time) - LOOK_BACK_MILLISECONDS : 0)));
   const environments = new Map<string, string | undefined>();
   let pageToken: string | null = null;
   do {
-    const page: Page = await getPage(ask, { query: { traceIds }, limit: 1000, pageToken }, { fields: "core,basic" });
-    for (const { traceId, environment } of page.data) environments.set(traceId ?? "", environment || undefined);
+    const request = { query: { traceIds, notBefore }, limit: 1000, pageToken };
+    const page: Page = await getPage(ask, request, { fields: "core,basic" });
+    for (const { traceId, environment } of page.data) {
+      // The API refuses the environments that Langfuse keeps for itself.
+      environments.set(traceId ?? "", environment?.startsWith("langfuse") ? undefined : environment || undefined);
+    }
     pageToken = page.meta.cursor || null;
   } while (pageToken !== null && traceIds.some((id) => !environments.has(id)));
   return environments;
 }
 
 async function write(ask: Ask, _project: string, annotations: Annotation[]): Promise<string[]> {
-  const traceIds = [...new Set(annotations.map(({ traceId }) => traceId))];
-  const environments = await findTraces(ask, traceIds);
-  for (const { id, traceId, name, score, label, explanation, metadata } of annotations) {
-    if (!environments.has(traceId)) continue;
-    const value = score === null ? { dataType: "CATEGORICAL", value: label } : { dataType: "NUMERIC", value: score };
-    const environment = environments.get(traceId);
-    await ask(z.object({ id: z.string() }), "/api/public/scores", {
-      body: {
-        ...{ id, traceId, name, ...value, comment: explanation, metadata: { ...metadata, label } },
-        // The API refuses the environments that Langfuse keeps for itself.
-        environment: environment?.startsWith("langfuse") ? undefined : environment,
-      },
-    });
+  const environments = await findEnvironments(ask, annotations);
+  const found = annotations.filter(({ traceId }) => environments.has(traceId));
+  const scores = found.map(({ id, traceId, time, name, score, label, explanation, metadata }) => ({
+    // A score takes another's place only if it has both its id and its time.
+    ...{ id, timestamp: time ?? undefined, traceId, name, environment: environments.get(traceId) },
+    ...(score === null ? { dataType: "CATEGORICAL", value: label } : { dataType: "NUMERIC", value: score }),
+    ...{ comment: explanation, metadata: { ...metadata, label } },
+  }));
+  if (scores.length > 0) await postScores(ask, scores);
+  return annotations.flatMap(({ traceId }) => (environments.has(traceId) ? [] : [traceId]));
+}
+
+async function postScores(ask: Ask, scores: object[]): Promise<void> {
+  try {
+    const { errors: [first] = [] } = await ask(batchSchema, SCORES, { body: scores });
+    if (first) throw new ApiFault(207, first.message);
+  } catch (error) {
+    if (!(error instanceof ApiFault) || error.status !== 400) throw error;
+    // The first releases of version 4 take no list.
+    for (const body of scores) await ask(z.object({ id: z.string() }), SCORES, { body });
   }
-  return traceIds.filter((id) => !environments.has(id));
 }
 
 const api: SpanApi = {

@@ -29,6 +29,8 @@ export interface Annotation {
   /** It takes the place of an earlier one with this id. */
   id: string;
   traceId: string;
+  /** When the trace began. */
+  time: string | null;
   name: string;
   /** It has one of these two, or both. */
   score: number | null;

@@ -12,7 +12,7 @@ const filters = windowOf();
 const bad = [{ calls: [{ name: "teleport", args: {} }] }, { text: "Done." }];
 const good = [{ calls: [{ name: "find", args: { title: "Emma" } }] }, { text: "It is in." }];
 const isWrite = ({ method }) => method === "POST";
-const writesOf = ({ server }) => server.served.filter((asked) => isWrite(asked) && asked.status === 200);
+const writesOf = ({ server }) => server.served.filter((asked) => isWrite(asked) && asked.status < 300);
 /** The handlers, with `around` given each task that writes back. */
 const handlersWith = (around) =>
   ALL_HANDLERS.map((handler) =>
@@ -122,6 +122,16 @@ test("Langfuse's scores are in their trace's environment", async () => {
   expect(project.server.written().map(({ environment }) => environment)).toEqual(["staging", "staging"]);
 });
 
+test("a Langfuse that takes no list is sent each score, and one that rejects a part has not taken it", async () => {
+  const project = await openService("langfuse", spansOf(traffic(2, { turns: 1, steps: bad })));
+  const write = async () => (await project.fetch({ filters, writeBack: "langfuse:shop" })).summary.writeBack;
+  project.server.takesLists = false;
+  expect([(await write()).written, project.server.written().length, writesOf(project).length]).toEqual([4, 4, 4]);
+  project.server.fault = (request) =>
+    isWrite(request) && [207, { accepted: 3, rejected: 1, errors: [{ message: "Too long" }] }];
+  expect(await write()).toMatchObject({ written: 0, unwritten: 4, error: expect.stringContaining("Too long") });
+});
+
 test("a task that a rate limit outlasts is handed back, and goes on after its last batch", async () => {
   const project = await openService("langfuse", spansOf(traffic(30, { turns: 1, steps: bad })));
   const timeUp = new AbortController();
@@ -141,7 +151,7 @@ test("a task that a rate limit outlasts is handed back, and goes on after its la
   }));
   const { summary } = await project.fetch({ filters, writeBack: "langfuse:shop" }, handlers);
   expect(thrown).toEqual([timeUp.signal.reason]);
-  expect([summary.writeBack.written, writesOf(project).length]).toEqual([60, 60]);
+  expect([summary.writeBack.written, writesOf(project).flatMap(({ body }) => body).length]).toEqual([60, 60]);
 });
 
 test("only scores that exist are written", () => {

@@ -1,4 +1,5 @@
 /** The three routes of Langfuse 4 that lossmap uses, after its API definition. It refuses what that does not define. */
+import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { tryParseJson } from "../../../shared/core/util/json.js";
 import { RESOURCE, type TelemetryRecord } from "../telemetry/otlp.js";
@@ -11,7 +12,7 @@ const FIELDS = {
   basic: ["name", "level", "statusMessage", "version", "environment", "userId", "sessionId", "isRootObservation"],
   io: ["input", "output"],
   metadata: ["metadata"],
-  model: ["providedModelName", "modelParameters"],
+  model: ["model", "modelParameters"],
   usage: ["usageDetails"],
   trace_context: ["tags", "release", "traceName"],
 };
@@ -46,6 +47,7 @@ const score = z.strictObject({
   id: z.string().optional(),
   traceId: z.string(),
   name: z.string().min(1),
+  timestamp: z.iso.datetime({ offset: true }).optional(),
   comment: z.string().optional(),
   metadata: z.record(z.string(), z.unknown()).optional(),
   environment: z
@@ -119,6 +121,8 @@ export async function startLangfuse(records: TelemetryRecord[], { pageSize = 100
         filter.every(({ column, key, value }) => (key ? row.metadata[key] === value : value.includes(row[column]))),
       )
       .sort((a, b) => (placeOf(a) < placeOf(b) ? 1 : -1));
+    // A page may be empty and still have a cursor.
+    if (!cursor && pageSize < 1000) return [200, { data: [], meta: { cursor: btoa("~") } }];
     const page = found.slice(0, Math.min(query.limit, pageSize));
     const data = page.map((row) => {
       const metadata = Object.entries(row.metadata).map(([key, whole]) => {
@@ -141,16 +145,17 @@ export async function startLangfuse(records: TelemetryRecord[], { pageSize = 100
       return [200, { data: [{ id: "cm1shop", name: "shop", organization: { id: "o", name: "o" }, metadata: {} }] }];
     if (route === "GET /api/public/v2/observations") return listObservations(query);
     if (route !== "POST /api/public/scores") return [404, "Not found"];
-    const { data, error } = scoreSchema.safeParse(body);
+    if (Array.isArray(body) && !server.takesLists) return refused({ issues: [] });
+    const { data, error } = z.array(scoreSchema).safeParse([body].flat());
     if (error) return refused(error);
-    const id = data.id ?? crypto.randomUUID();
-    scores.set(id, data);
-    return [200, { id }];
+    for (const each of data) scores.set(`${each.id ?? randomUUID()} ${each.timestamp ?? randomUUID()}`, each);
+    return Array.isArray(body) ? [202, { message: "Accepted" }] : [200, { id: data[0].id }];
   }
 
   const server = await serve(answer);
   return Object.assign(server, {
     env: { ...LANGFUSE_KEYS, LANGFUSE_BASE_URL: server.url },
+    takesLists: true,
     rows: observations,
     add: (more: TelemetryRecord[]) => observations.push(...more.map(observationOf)),
     remove: (traceId: string) =>

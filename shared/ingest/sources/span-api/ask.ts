@@ -34,7 +34,7 @@ function remedyFor(fault: ApiFault, { keys, address, version }: SpanApi["remedie
   if (status === null) return `It does not answer. ${address}`;
   if (status === 401 || status === 403) return keys;
   if (status === 429) return "Its rate limit stayed used up. Try again when less else is using it.";
-  if (status === TOO_LARGE) return "A single span is too large to read. Choose a window without it.";
+  if (status === TOO_LARGE) return "A span or a request is too large, for lossmap or for a proxy before the server.";
   if (status >= 300 && status < 400) return `It redirects, and the keys are sent nowhere else. ${address}`;
   if (status === 200 || status === 404 || status === 405) return `${version} ${address}`;
   return retryKindOf(fault) ? "It kept failing to answer. Try again later." : "It refused the request.";

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { backoffSchema, noBackoff } from "../retries.js";
-import type { Turn } from "../source-reader.js";
-import { LOOK_BACK_MILLISECONDS } from "../source-reader.js";
+import { LOOK_BACK_MILLISECONDS, type Turn } from "../source-reader.js";
 
 /** The most that either API gives. */
 const PAGE_SPANS = 1000;

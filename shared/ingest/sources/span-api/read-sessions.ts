@@ -1,8 +1,10 @@
 import { sumBy } from "../../../core/util/collections.js";
 import { rankOf } from "../../case-ids.js";
 import { type Candidate, chooseSessions } from "../choose-sessions.js";
+import { LOOK_BACK_MILLISECONDS } from "../source-reader.js";
 import { BATCH_TRACES, type Reader, readPage } from "./reader.js";
 import { type Sighting, signalsOf } from "./sightings.js";
+import type { ListedSpan } from "./span-api.js";
 
 /** Half a page, so that a batch is nearly always read in one request although its traces have grown. */
 const BATCH_SPANS = 500;
@@ -52,25 +54,47 @@ export async function readSessions(reader: Reader): Promise<void> {
 }
 
 async function readBatch(reader: Reader, { traces, isWhole }: Batch): Promise<void> {
-  const { cursor, intake, options } = reader;
+  const { intake, options, cursor } = reader;
   const unfinished = traces.filter((trace) => isUnfinished(reader, trace));
-  const traceIds = traces.filter((trace) => !unfinished.includes(trace)).map(({ id }) => id);
-  for (let isDone = traceIds.length === 0; !isDone; isDone = cursor.pageToken === null) {
-    const { spans, nextPageToken } = await readPage(reader, { traceIds }, true);
+  const wanted = traces.filter((trace) => !unfinished.includes(trace));
+  const spans = wanted.length > 0 ? await readTraces(reader, wanted) : [];
+  if (spans) {
+    const found = new Set(spans.map(({ traceId }) => traceId));
+    for (const { id } of wanted) if (!found.has(id)) await intake.reject(LOST_TRACE, id);
+    if (isWhole && options.sample !== undefined)
+      cursor.matched.push(...(await intake.matchingCases(signalsOf(spans))).map(rankOf));
+  }
+  for (const { id } of unfinished) await intake.reject(UNFINISHED, id);
+}
+
+/** Hands the intake their spans, and returns them unless that took several goes, for their number or a turn's end. */
+async function readTraces(reader: Reader, traces: Sighting[]): Promise<ListedSpan[] | undefined> {
+  const { cursor, intake } = reader;
+  // Nothing is known of when a trace began until its root has been seen.
+  const starts = traces.map(({ start, hasRoot }) => (hasRoot && start ? start - LOOK_BACK_MILLISECONDS : 0));
+  const query = { traceIds: traces.map(({ id }) => id), notBefore: Math.min(...starts) };
+  const handOver = async (spans: ListedSpan[]): Promise<void> => {
     for (const { items, traceId } of spans) {
       for (const item of items) if (item.type === "problem") await intake.reject(item.problem, traceId);
     }
-    const signals = signalsOf(spans.flatMap(({ items }) => items));
-    await intake.add(signals);
-    if (cursor.pageToken === null && nextPageToken === null) {
-      const found = new Set(spans.map(({ traceId }) => traceId));
-      for (const id of traceIds) if (!found.has(id)) await intake.reject(LOST_TRACE, id);
-      if (isWhole && options.sample !== undefined)
-        cursor.matched.push(...(await intake.matchingCases(signals)).map(rankOf));
-    }
-    cursor.pageToken = nextPageToken;
+    if (spans.length > 0) await intake.add(signalsOf(spans));
+  };
+  const held: ListedSpan[] = [];
+  let holdsAll = cursor.pageToken === null;
+  try {
+    do {
+      if (held.length >= cursor.pageSpans) {
+        await handOver(held.splice(0));
+        holdsAll = false;
+      }
+      const page = await readPage(reader, query, true);
+      held.push(...page.spans);
+      cursor.pageToken = page.nextPageToken;
+    } while (cursor.pageToken !== null);
+  } finally {
+    await handOver(held);
   }
-  for (const { id } of unfinished) await intake.reject(UNFINISHED, id);
+  return holdsAll ? held : undefined;
 }
 
 /** A span is sent when it ends, so the root comes last. Without the rest, the agent would seem to have given no reply. */

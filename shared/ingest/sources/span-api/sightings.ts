@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { groupBy } from "../../../core/util/collections.js";
-import type { Item } from "../../telemetry/record-format.js";
 import type { Signal } from "../../telemetry/signal.js";
 import { isoOf } from "../../telemetry/time.js";
 import { gatherSpans } from "../../telemetry/traces/gather-spans.js";
@@ -24,8 +23,8 @@ export const sightingSchema = z.object({
 /** What is known of one trace. */
 export type Sighting = z.infer<typeof sightingSchema>;
 
-export function signalsOf(items: Item[]): Signal[] {
-  return items.flatMap((item) => (item.type === "signal" ? [item.signal] : []));
+export function signalsOf(spans: ListedSpan[]): Signal[] {
+  return spans.flatMap(({ items }) => items).flatMap((item) => (item.type === "signal" ? [item.signal] : []));
 }
 
 const timeOf = (instant: string): number => Date.parse(isoOf(instant) ?? "") || 0;
@@ -33,7 +32,7 @@ const timeOf = (instant: string): number => Date.parse(isoOf(instant) ?? "") || 
 /** What a page shows of each of its traces, whose other spans may be on other pages. */
 export function sightingsOf(page: ListedSpan[]): Sighting[] {
   return [...groupBy(page, ({ traceId }) => traceId)].map(([id, listed]) => {
-    const spans = gatherSpans(signalsOf(listed.flatMap(({ items }) => items)));
+    const spans = gatherSpans(signalsOf(listed));
     const [outermost] = spanTree(spans)
       .filter((node) => node.conversationId !== undefined && node.parent?.conversationId === undefined)
       .sort((a, b) => timeOf(a.span.start) - timeOf(b.span.start));

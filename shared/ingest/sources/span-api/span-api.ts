@@ -23,7 +23,8 @@ export type Ask = <Answer>(schema: z.ZodType<Answer>, path: string, options?: Ht
 export type SpanQuery =
   /** By their start, in milliseconds since 1970. The end is exclusive. */
   | { from: number; to: number }
-  | { traceIds: string[] }
+  /** `notBefore` only spares the service a search of older times. */
+  | { traceIds: string[]; notBefore?: number }
   /** Those that have this attribute, named as in the span that `list` gives. */
   | { label: string; value: string };
 
