@@ -88,7 +88,7 @@ test("a forgotten user leaves no byte in the home, and the others lose nothing",
   await store.background();
   expect([await store.sessions("id=first"), await store.sessions("id=traced"), store.faults]).toEqual([[], [], []]);
   expect(await store.sessions("id=other")).toHaveLength(1);
-  expect(await forgetIn(store)).toEqual({ traces: 0, simulations: 0, runs: [], busy: [] });
+  expect(await forgetIn(store)).toEqual({ traces: 0, ratings: 0, simulations: 0, runs: [], busy: [] });
 });
 
 test("a session goes alone, and its words go from shared clusters with the last session that has them", async () => {
