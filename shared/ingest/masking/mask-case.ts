@@ -21,11 +21,16 @@ export function maskSession(masker: Masker, { session, turns, ...rest }: Session
   const masked = maskContent(masker, session);
   const withValues = masker.withValuesOf([withoutTools(masked), own]);
   const added = masked.gaps.slice(session.gaps.length);
+  // A turn with no trace is named after its conversation.
+  const maskId = (id: string): string =>
+    id === session.id || id.startsWith(`${session.id}#`) ? masked.id + id.slice(session.id.length) : id;
   return {
     ...rest,
+    chosen: rest.chosen?.map(maskId),
     session: withValues ? maskContent(withValues, masked) : masked,
     turns: turns.map((turn) => ({
       ...turn,
+      id: maskId(turn.id),
       attributes: (withValues ?? masker).value(turn.attributes),
       timelines: maskTimelines(withValues ?? masker, turn.timelines),
       gaps: turn.gaps.concat(added.filter((gap) => gap.turn === session.messages[turn.start]?.turn)),

@@ -4,16 +4,25 @@ import { viewOf } from "../../../shared/core/conversation/view.js";
 import { toJson } from "../../../shared/core/util/json.js";
 import { runChecks } from "../../../shared/evaluate/checks/run-checks.js";
 import { maskParticulars } from "../../../shared/evaluate/particulars.js";
-import { maskCase } from "../../../shared/ingest/masking/mask-case.js";
+import { maskCase, maskSession } from "../../../shared/ingest/masking/mask-case.js";
 import { Masker } from "../../../shared/ingest/masking/masker.js";
 import { maskingOf } from "../../../shared/ingest/masking/options.js";
 import { isPlaceholder, placeholdersIn } from "../../../shared/ingest/masking/placeholder.js";
+import { sessionOf } from "../../../shared/ingest/telemetry/sessions/session.js";
+import { toCases } from "../../../shared/ingest/telemetry/to-cases.js";
 import { calls, casesOf, chat, says, system, tool, user } from "../../support/chats.js";
 
 const FIELDS = ["name", "address", "born", "balance", "member_id", "pet.breed"];
 const masker = new Masker("key", { level: "personal", fields: FIELDS });
 const kinds = (value) => toJson(value).replace(/:[a-z]{12}\]/g, "]");
 const maskChat = async (messages, more = {}) => maskCase(masker, (await casesOf(chat(messages, more)))[0]);
+
+test("a stored conversation's id is masked in the ids of its turns too, and a chosen turn stays chosen", async () => {
+  const id = "ada.quill@post.example";
+  const [whole] = await casesOf(chat([user("A?"), says("a"), user("B?"), says("b")], { id }));
+  const masked = maskSession(masker, { ...sessionOf(whole), chosen: [`${id}#1`] });
+  expect(kinds([...toCases(masked, "trace")].map((made) => made.case.id))).toBe('["[email]#1"]');
+});
 
 test.each([
   ["Write to ada.quill@post.example.", "Write to [email]."],
