@@ -24,6 +24,7 @@ const home = join(folder, "home");
 const PATHS = [
   "/agents",
   `/dashboard?agent=${AGENT}`,
+  `/causes?agent=${AGENT}`,
   "/sessions",
   `/sessions?agent=${AGENT}&agentVersion=1.3&since=2026-02-20`,
   "/sessions?id=session-0-777",
