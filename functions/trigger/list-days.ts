@@ -1,7 +1,7 @@
 import type { Input } from "../../shared/core/model/run.js";
 import type { Source } from "../../shared/core/ports.js";
 import { NoSuchFileError, UsageError } from "../../shared/core/util/errors.js";
-import type { TimeRange } from "../../shared/ingest/cloud-trace/window.js";
+import type { TimeRange } from "../../shared/ingest/sources/source-reader.js";
 import { sinkDays } from "./night.js";
 
 const DAY_MARK = "{day}";

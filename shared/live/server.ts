@@ -22,7 +22,7 @@ export interface ServerSettings extends Partial<DailyCap> {
   allowedBuckets: string[];
   /** A folder that stands in for Cloud Storage. */
   buckets?: string;
-  /** The projects whose Cloud Trace may be read. */
+  /** The projects that may be read, each with its source's prefix. */
   traceProjects: string[];
   /** The sample of a run that gives none of its own. */
   maxCases?: number;

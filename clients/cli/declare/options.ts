@@ -12,10 +12,11 @@ export function command(program: Command, name: string, description: string, opt
   return made.addOption(home).addOption(cloud).hook("preAction", chooseBackend);
 }
 
-/** A flag outranks a variable, and LOSSMAP_CLOUD outranks LOSSMAP_HOME unless it is empty. */
+/** A flag outranks a variable, and LOSSMAP_CLOUD outranks LOSSMAP_HOME. An empty variable is not set. */
 function chooseBackend(target: Command): void {
   const isFlag = (option: string): boolean => target.getOptionValueSource(option) === "cli";
   if (isFlag("home") && isFlag("cloud")) target.error("error: give --home or --cloud, not both");
+  if (!isFlag("home") && !target.getOptionValue("home")) target.setOptionValue("home", DEFAULT_HOME);
   if (isFlag("cloud")) return;
   if (isFlag("home") || !target.getOptionValue("cloud")) target.setOptionValue("cloud", undefined);
 }

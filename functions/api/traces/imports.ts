@@ -36,7 +36,7 @@ export const importRoutes = router()
       path: "/imports",
       operationId: "startImport",
       tags,
-      summary: "Import sessions from Cloud Trace",
+      summary: "Import sessions from a project in Cloud Trace, Langfuse or Phoenix",
       request: { body: body(newImportSchema) },
       responses: { 202: json(importSchema, "It goes on in the background.") },
     }),

@@ -1,9 +1,9 @@
 import { groupBy, sumBy } from "../../core/util/collections.js";
+import type { TimeRange } from "../sources/source-reader.js";
 import type { Listing } from "./cursor.js";
 import { GEN_AI_FILTERS } from "./query-filters.js";
 import { GET_UNITS, LIST_UNITS, PAGE_SIZE } from "./quotas.js";
 import type { Sighting } from "./sightings.js";
-import type { TimeRange } from "./window.js";
 
 /** The wanted traces that no listing brings are got one by one. `units` counts both. */
 interface Route {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { noBackoff } from "../sources/retries.js";
+import type { TimeRange } from "../sources/source-reader.js";
 import { paceSchema } from "./requests.js";
-import type { TimeRange } from "./window.js";
 
 const rangeSchema = z.object({ from: z.number(), to: z.number() });
 

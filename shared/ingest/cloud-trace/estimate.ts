@@ -1,10 +1,10 @@
 /** The Trace API gives no count, so the traces of a range are estimated from short windows of it. */
 
 import { sumOf } from "../../core/util/collections.js";
+import type { TimeRange } from "../sources/source-reader.js";
 import type { Listing } from "./cursor.js";
 import { PAGE_SIZE } from "./quotas.js";
 import type { Reader } from "./reader.js";
-import type { TimeRange } from "./window.js";
 
 export const PROBES = 12;
 /** Of the range. At the limit of a survey, a window then holds a quarter of a page. */

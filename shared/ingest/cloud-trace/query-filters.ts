@@ -1,5 +1,5 @@
 /** The filters that are sent. A value from a user or a trace only ever stands inside quotes. */
-import type { TimeRange } from "./window.js";
+import type { TimeRange } from "../sources/source-reader.js";
 
 /** The Trace API has no OR, so each family of instrumentation is listed by a label that only it sets. */
 export const GEN_AI_FILTERS = [

@@ -1,5 +1,5 @@
 /** Which stretch of time is read, so that the sessions of a window come whole. docs/google-cloud.md states these. */
-import { LOOK_BACK_MILLISECONDS, type Turn } from "../sources/source-reader.js";
+import { LOOK_BACK_MILLISECONDS, type TimeRange, type Turn } from "../sources/source-reader.js";
 import { MINUTE } from "./quotas.js";
 
 const DAY = 24 * 60 * MINUTE;
@@ -10,12 +10,6 @@ export const SETTLE_MILLISECONDS = 5 * MINUTE;
 const PAUSE_MILLISECONDS = 30 * MINUTE;
 /** Cloud Trace keeps traces for 30 days. */
 const RETENTION_MILLISECONDS = 30 * DAY;
-
-/** Milliseconds since 1970. */
-export interface TimeRange {
-  from: number;
-  to: number;
-}
 
 /** Its end can lie ahead of `now`, and is then waited for. */
 export function rangeToRead({ options, createdAt }: Pick<Turn, "options" | "createdAt">, now: number): TimeRange {

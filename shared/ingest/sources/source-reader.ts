@@ -22,6 +22,12 @@ export interface SourceReader<Ports> {
   write?(ports: Ports, project: string, annotations: Annotation[], timing: Timing): Promise<string[]>;
 }
 
+/** Milliseconds since 1970. */
+export interface TimeRange {
+  from: number;
+  to: number;
+}
+
 export type Timing = Pick<Turn, "clock" | "signal" | "deadline">;
 
 /** A score or a diagnosis, as it is written to a trace. */

@@ -10,7 +10,7 @@ let server: Awaited<ReturnType<typeof SERVERS.phoenix>>;
 
 afterEach(() => server.close());
 
-test.each(SERVICES)("a monitor of %s judges each session whole and once", async (service) => {
+test.each(SERVICES)("a monitor of %s judges each session whole and once, and writes back if asked", async (service) => {
   const clock = testClock();
   const waiting = spansOf([
     { id: "before", at: [-20 * MINUTE], steps },
@@ -27,6 +27,15 @@ test.each(SERVICES)("a monitor of %s judges each session whole and once", async 
   expect(await site.sessions("id=under-way")).toMatchObject([{ turns: 2 }]);
   expect((await site.monitor()).problem).toBeNull();
   expect(server.written()).toEqual([]);
+
+  await site.edit({ writeBack: true });
+  const later = spansOf([{ id: "later", at: [3 * HOUR + MINUTE], steps }]);
+  server.add(later);
+  while (clock.now() < MIDNIGHT + 5 * HOUR) await site.after(15);
+  expect(server.written().map(({ traceId, value }) => [traceId, value])).toEqual([
+    [later[0].traceId, "fail"],
+    [later[0].traceId, "agent"],
+  ]);
 });
 
 test.each(SERVICES)(
