@@ -15,7 +15,9 @@ export const IN_RUNS =
 
 export function atSources(traces: TraceRow[]): string[] {
   const projects = new Set(traces.flatMap(({ project }) => project ?? []));
-  return [...projects].map(projectNamed).map(({ services, id }) => `${services} in ${id} keep their own copy.`);
+  return [...projects]
+    .map(projectNamed)
+    .map(({ services, id }) => `A copy stays in ${services}, in the project ${id}.`);
 }
 
 export async function inRun({ blobs }: Platform, run: Run, isErased: boolean): Promise<string[]> {
