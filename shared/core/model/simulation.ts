@@ -6,6 +6,9 @@ export const PROTOCOLS = ["adk", "a2a", "openai"] as const;
 /** Why a simulated conversation ended. A `user_fault` or a `client_tool` says nothing of the agent, and is not scored. */
 export const endingSchema = z.enum(["finished", "max_turns", "crash", "timeout", "user_fault", "client_tool"]);
 
+/** The attribute that holds it, and so marks a conversation as simulated. */
+export const ENDING_KEY = "simulation.ending";
+
 /** How the conversations of a run were played. It holds none of their text. */
 export const simulationSchema = z.object({
   scenarios: z.int().nonnegative(),

@@ -1,7 +1,7 @@
 import { textOf } from "../../core/conversation/text.js";
 import { type Agent, type Case, UNNAMED_AGENT } from "../../core/model/case.js";
 import { FORMAT_VERSION } from "../../core/model/format.js";
-import type { Ending } from "../../core/model/simulation.js";
+import { ENDING_KEY, type Ending } from "../../core/model/simulation.js";
 import { maskCase } from "../../ingest/masking/mask-case.js";
 import type { Masker } from "../../ingest/masking/masker.js";
 import { unmask } from "../../ingest/masking/placeholder.js";
@@ -122,7 +122,7 @@ export class Conversation {
       traceIds: [],
       agent: name === null ? null : entryAgent,
       agentVersion: subject.version ?? null,
-      attributes: { ...scenario.attributes, eval_id: scenario.id, "simulation.ending": ending },
+      attributes: { ...scenario.attributes, eval_id: scenario.id, [ENDING_KEY]: ending },
       agents: Object.fromEntries(agents),
       messages: transcript.messages,
       gaps: transcript.gaps,

@@ -7,7 +7,7 @@ import { type Census, type Counts, causeSchema } from "./census.js";
 
 type Counted = Counts & { id: ProducerId };
 
-const WHOLE_CONVERSATIONS: ProducerId[] = ["chat", "evaluation", "table", "session-log"];
+const WHOLE_CONVERSATIONS: ProducerId[] = ["chat", "evaluation", "table", "session-log", "simulation"];
 
 /** What a census means for someone who wants these metrics. */
 export function coverageReport({ producers, unrelated, sessionGaps = [] }: Census, metrics: string[]): CoverageReport {

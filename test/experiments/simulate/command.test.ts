@@ -326,3 +326,13 @@ test("scenarios are written from instructions and tools, and can be played", asy
   await space.lossmap("simulate", space.write("s.jsonl", stdout), ...agent.flags, "--max-turns", "1", "--sample", "5");
   expect(agent.heard().sort()).toEqual(["Renew 1.", "Renew 2.", "Renew 3."]);
 });
+
+test("a gap is closed by an option of the simulation, since there is no file of conversations to edit", async () => {
+  const flags = [...(await startAgent()).flags, "--max-turns", "1"];
+  const { stdout, summary } = await simulate([scenario("a")], ...flags);
+  const fixes = Object.fromEntries(summary.coverage.gaps.map(({ title, fix }) => [title, fix]));
+  expect(stdout).toContain("no instructions (1 of 1, Simulation)");
+  expect(summary.coverage).toMatchObject({ traces: 0, conversations: 1 });
+  expect(fixes["No instructions"]).toContain("--instructions FILE");
+  expect(Object.values(fixes).join()).not.toContain("each conversation");
+});

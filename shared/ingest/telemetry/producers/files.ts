@@ -57,3 +57,19 @@ export const sessionLog: Producer = {
   },
   wrote: () => false,
 };
+
+/** lossmap wrote these itself, from what the agent and the options of `simulate` told it. */
+export const simulation: Producer = {
+  name: "Simulation",
+  capture: 'Give each scenario its "starting_prompt".',
+  settings: {
+    "gen_ai.tool.definitions.parameters": SUPPLY_TOOLS,
+    "gen_ai.tool.definitions":
+      'Have a function or an openai endpoint reply with its "tools" beside the turn\'s "messages". For another agent, evaluate its traces too.',
+    "gen_ai.agent.name": "Simulate with --agent NAME.",
+    "gen_ai.agent.description": null,
+    "gen_ai.agent.version": "Simulate with --agent-version VERSION.",
+    "gen_ai.system_instructions": "Simulate with the agent's instructions in --instructions FILE.",
+  },
+  wrote: () => false,
+};

@@ -4,7 +4,7 @@ import type { Node } from "../traces/span-tree.js";
 import { adk, adkJs, adkPython } from "./adk.js";
 import { claudeAgentSdk } from "./claude-agent-sdk.js";
 import { crewAi } from "./crewai.js";
-import { chat, evaluation, sessionLog, table } from "./files.js";
+import { chat, evaluation, sessionLog, simulation, table } from "./files.js";
 import { genAi, langfuse, langSmith, openInference, openLlmetry, otelOpenAi } from "./libraries.js";
 import { openAiAgents } from "./openai-agents.js";
 import { openAiAgentsOtel } from "./openai-agents-otel.js";
@@ -38,6 +38,7 @@ export const PRODUCERS = {
   evaluation,
   table,
   "session-log": sessionLog,
+  simulation,
 };
 
 export type ProducerId = keyof typeof PRODUCERS;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { isUnderReview } from "../../../core/conversation/view.js";
 import { type Case, caseSchema } from "../../../core/model/case.js";
+import { ENDING_KEY } from "../../../core/model/simulation.js";
 import { groupBy } from "../../../core/util/collections.js";
 import { type Coverage, coverageSchema, hasSchemas, presentSignals } from "../coverage.js";
 import type { Format } from "../signal.js";
@@ -58,7 +59,7 @@ function coverageOf(conversation: Case, format: Format): Coverage {
     "gen_ai.tool.definitions": hasTools,
     "gen_ai.tool.definitions.parameters": hasTools && hasSchemas(tools, calls),
   });
-  const producer = PRODUCER_OF[format] ?? "session-log";
+  const producer = ENDING_KEY in conversation.attributes ? "simulation" : (PRODUCER_OF[format] ?? "session-log");
   return { formats: [format], producer, instrumentation: [], present, loss: null };
 }
 
