@@ -39,6 +39,7 @@ export async function fillOutFolder(out: string, blobs: Blobs, run: Run, json: s
   await rm(summary, { force: true });
   for (const file of RESULT_FILES.filter((name) => name !== "summary.json")) {
     if (run.reported) await writeWhole(join(out, file), blobs.stream(resultKey(run.id, run.reported, file)));
+    else await rm(join(out, file), { force: true });
   }
   await writeWhole(summary, json);
 }

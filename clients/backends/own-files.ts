@@ -3,7 +3,7 @@
  * machine or release wrote. The Python SDK has the same marks for the files that it saves.
  */
 import { createReadStream } from "node:fs";
-import { lstat, rm, stat, writeFile } from "node:fs/promises";
+import { lstat, open, rm, stat, writeFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { messageOf, UsageError } from "../../shared/core/util/errors.js";
 import { linesIn } from "../../shared/core/util/streams.js";
@@ -28,7 +28,7 @@ const OPENINGS = {
 /** People add cases of their own to a regression set, so each of its lines must be one that an export has. */
 const LINE_OF_SET = /"lossmap":\{|"invocation_id":"lossmap\/|"From the lossmap run |^\{"eval_cases":\[$|^(?:\]\})?$/;
 
-export type FileKind = keyof typeof OPENINGS;
+type FileKind = keyof typeof OPENINGS;
 
 /** Refuses unless nothing would be lost by writing such a file there. `option` is the flag that names the place. */
 export async function assertReplaceable(option: string, path: string, kind: FileKind): Promise<void> {
@@ -45,12 +45,16 @@ export async function assertReplaceable(option: string, path: string, kind: File
   );
 }
 
-/** A stump that a full disk left might not be known as lossmap's own, and would then block the next try. */
+/** A stump could pass for the whole file, or not be known as lossmap's own and so block the next try. */
 export async function writeWhole(path: string, content: Parameters<typeof writeFile>[1]): Promise<void> {
-  await writeFile(path, content).catch(async (error: unknown) => {
-    if ((await lstat(path).catch(() => undefined))?.isFile()) await rm(path);
-    throw error;
-  });
+  // A file that cannot be opened is unharmed, and stays.
+  const file = await open(path, "w");
+  await writeFile(file, content)
+    .finally(() => file.close())
+    .catch(async (error: unknown) => {
+      if ((await lstat(path).catch(() => undefined))?.isFile()) await rm(path);
+      throw error;
+    });
 }
 
 async function isOwn(path: string, kind: FileKind): Promise<boolean> {

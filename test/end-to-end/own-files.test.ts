@@ -1,7 +1,8 @@
-import { appendFileSync, chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { appendFileSync, chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { prepareOutFolder } from "../../clients/backends/out-folder.js";
+import { fillOutFolder, prepareOutFolder } from "../../clients/backends/out-folder.js";
+import { writeWhole } from "../../clients/backends/own-files.js";
 import { evaluate } from "../../clients/sdk/index.js";
 import { RESULT_FILES } from "../../shared/core/storage/layout.js";
 import { EXPORT_FORMATS } from "../../shared/results/export/formats.js";
@@ -44,6 +45,34 @@ test("every command replaces what it wrote, and nothing else [long]", async () =
   await lossmap(...set);
   appendFileSync(join(folder, "set.jsonl"), MINE);
   expect(await lossmap(...set)).toMatchObject(REFUSED);
+});
+
+test("an export that fails halfway leaves no file that could pass for all of it", async () => {
+  const { lossmap, write, folder } = workspace();
+  await lossmap("run", write("chats.jsonl", CHATS), "--name", "a");
+  const runs = join(folder, ".lossmap", "runs");
+  rmSync(join(runs, readdirSync(runs)[0], "1", "cases.jsonl"));
+  const { code } = await lossmap("export", "a", "--format", "csv", "--out", "a.csv");
+  expect([code > 0, existsSync(join(folder, "a.csv"))]).toEqual([true, false]);
+});
+
+test("a file that may not be written is left as it is", async () => {
+  const { write, folder } = workspace();
+  const path = join(folder, write("kept", MINE));
+  chmodSync(folder, 0o777);
+  chmodSync(path, 0o444);
+  // Root may write any file.
+  const own = process.geteuid();
+  process.seteuid(own || 65_534);
+  await expect(writeWhole(path, "new").finally(() => process.seteuid(own))).rejects.toThrow("EACCES");
+  expect(readFileSync(path, "utf8")).toBe(MINE);
+});
+
+test("a run with no results yet does not put its summary beside another run's results", async () => {
+  const { folder } = workspace();
+  cpSync("test/homes/format-1/runs/judged/1", folder, { recursive: true });
+  await fillOutFolder(folder, undefined, { id: "later", reported: null }, "{}");
+  expect(RESULT_FILES.filter((file) => existsSync(join(folder, file)))).toEqual(["summary.json"]);
 });
 
 test("the results of format 1 are lossmap's own", async () => {

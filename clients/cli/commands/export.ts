@@ -1,6 +1,5 @@
-import { mkdir, open, realpath } from "node:fs/promises";
+import { mkdir, realpath } from "node:fs/promises";
 import { dirname } from "node:path";
-import { pipeline } from "node:stream/promises";
 import type { Input } from "../../../shared/core/model/run.js";
 import { messageOf, UsageError } from "../../../shared/core/util/errors.js";
 import { readInputs } from "../../../shared/engine/files/inputs.js";
@@ -8,7 +7,7 @@ import { findRun } from "../../../shared/engine/runs/find-run.js";
 import { exportRun } from "../../../shared/results/export/export-run.js";
 import type { ExportFormat } from "../../../shared/results/export/formats.js";
 import type { BackendFlags } from "../../backends/backend.js";
-import { assertReplaceable } from "../../backends/own-files.js";
+import { assertReplaceable, writeWhole } from "../../backends/own-files.js";
 import { print } from "../files.js";
 import { plain } from "../terminal/plain.js";
 import { withBackend } from "../with-backend.js";
@@ -33,10 +32,9 @@ async function save(out: string, content: AsyncIterable<string>, inputs: Input[]
   if (taken.includes(await real(out)))
     throw new UsageError(`--out ${out} would overwrite an input of the run. Choose another file.`);
   await assertReplaceable("--out", out, "export");
-  const file = await mkdir(dirname(out), { recursive: true })
-    .then(() => open(out, "w"))
+  await mkdir(dirname(out), { recursive: true })
+    .then(() => writeWhole(out, content))
     .catch((error: unknown) => {
       throw new UsageError(`--out ${out} cannot be written: ${messageOf(error)}`);
     });
-  await pipeline(content, file.createWriteStream());
 }
