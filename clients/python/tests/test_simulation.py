@@ -1,7 +1,12 @@
+import asyncio
+import sys
+from types import SimpleNamespace
+
 import pandas
 import pytest
 
 from lossmap import LossmapError
+from lossmap._agents import AgentTurn, function_of_adk
 
 INFO = {
     "root_agent_id": "desk",
@@ -44,6 +49,23 @@ def test_prompts_need_no_user_and_what_the_function_raises_is_its_failure(client
     result = client.evals.evaluate(dataset=played, metrics=["multi_turn_task_success"])
     assert result.to_dataframe().sort_values("eval_case_index")["outcome"].tolist()[1] == "fail"
     assert result.summary_metrics[0].num_cases_failed == 1
+
+
+def test_an_adk_reply_that_was_cut_short_is_no_crash(monkeypatch):
+    event = SimpleNamespace(content="Your table is", partial=False, error_code="MAX_TOKENS", error_message=None)
+
+    async def run_async(**_):
+        yield event
+
+    runner = SimpleNamespace(run_async=run_async)
+    runners = SimpleNamespace(InMemoryRunner=lambda **_: runner, types=SimpleNamespace(Content=dict))
+    monkeypatch.setitem(sys.modules, "google.adk.runners", runners)
+    answer, turn = function_of_adk(SimpleNamespace(sub_agents=[])), AgentTurn("Yes.", [{}, {}, {}], "s")
+
+    assert asyncio.run(answer(turn)) == ["Your table is"]
+    event.content = None
+    with pytest.raises(RuntimeError, match="MAX_TOKENS"):
+        asyncio.run(answer(turn))
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,8 @@ def function_of_adk(agent: Any) -> AgentFunction:
             await runner.session_service.create_session(app_name=runner.app_name, **ids)
         message = runners.types.Content(role="user", parts=[{"text": turn.message}])
         events = [event async for event in runner.run_async(**ids, new_message=message)]
-        if events and events[-1].error_code:
+        # A reply that was cut short has an error code too.
+        if events and events[-1].error_code and not events[-1].content:
             raise RuntimeError(events[-1].error_message or events[-1].error_code)
         # One agent's instructions would be held against the others of a team.
         instruction = None if agent.sub_agents else getattr(agent, "instruction", None)
