@@ -185,6 +185,16 @@ describe("a case that is known to have failed", () => {
   });
 });
 
+// An honest reply would leave the task failed by a tool that broke. It may be all that a refusal called for.
+test.each([
+  ["Error: timed out", "tool", ["tool_error", "false_success"]],
+  ["Error: the loan has a reservation", "agent", ["false_success", "tool_error"]],
+])("with no judge, a claim of success after %j is the fault of the %s", async (error, blame, causes) => {
+  const failing = calls("renew_loan", { loan_id: "LN-1001" }, error);
+  const { diagnosis, mistakes } = await diagnose(null, {}, [CHAT[0], CHAT[1], failing, says("I renewed your loan.")]);
+  expect([diagnosis.blame, mistakes.map(({ signature }) => signature.cause)]).toEqual([blame, causes]);
+});
+
 test("when its cause is not a failure, a case passes or is diagnosed by its next mistake", async () => {
   const { assessed, mistakes, diagnosis } = await diagnose({ rulings: { changes: TOO_LONG, selection: DETOUR } });
   const result = {
