@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import { MOST_SAMPLED_BYTES, sampleFiles } from "../../functions/trigger/sample-files.js";
 import { STANDARD_INPUT } from "../../shared/adapters/local/file-source.js";
-import type { RunOptions } from "../../shared/core/model/run.js";
+import type { Input, RunOptions } from "../../shared/core/model/run.js";
 import { projectOf } from "../../shared/core/model/sources.js";
+import type { Source } from "../../shared/core/ports.js";
 import { requestOptions } from "../../shared/engine/runs/request-options.js";
 import { listInputs } from "../../shared/engine/runs/start-run.js";
 import { readConfig } from "../../shared/evaluate/config/read-config.js";
@@ -19,7 +20,6 @@ import type { BackendFlags, StartFlags } from "./backend.js";
 import { createInputSource } from "./input-source.js";
 import { requestChoicesOf } from "./request-choices.js";
 import { runOptionsOf } from "./run-options.js";
-import { withStartOfInput } from "./standard-input.js";
 
 type Flags = StartFlags & BackendFlags;
 
@@ -61,4 +61,25 @@ async function sampleInputs(inputs: string[], options: RunOptions, flags: Flags)
       ? undefined
       : await readEvalSet(createInputSource({ inputs: [references], options }, {}), references);
   return sampleFiles(source, await listInputs(source, inputs), previewRules(options, evalSet), SAMPLED_CASES);
+}
+
+/** The source, and standard input as a file of its full size that opens to its first `mostBytes`, held in memory. */
+async function withStartOfInput(source: Source, mostBytes: number): Promise<Source> {
+  const held: Buffer[] = [];
+  const input: Input = { name: "standard input", location: STANDARD_INPUT, bytes: 0 };
+  for await (const chunk of process.stdin) {
+    if (input.bytes < mostBytes) held.push(chunk);
+    input.bytes += chunk.length;
+  }
+  return {
+    list: async (name) => (name === STANDARD_INPUT ? [input] : source.list(name)),
+    async *open(location: string, start = 0): AsyncGenerator<Buffer> {
+      if (location !== STANDARD_INPUT) return yield* source.open(location, start);
+      let offset = 0;
+      for (const chunk of held) {
+        if (offset + chunk.length > start) yield chunk.subarray(Math.max(0, start - offset));
+        offset += chunk.length;
+      }
+    },
+  };
 }

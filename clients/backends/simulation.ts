@@ -31,7 +31,7 @@ import { createInputSource, readSmallInput } from "./input-source.js";
 import { prepareOutFolder } from "./out-folder.js";
 import { runOptionsOf } from "./run-options.js";
 
-export const DEFAULTS = { maxTurns: 20, turnTimeout: 120, parallel: 4 };
+const DEFAULTS = { maxTurns: 20, turnTimeout: 120, parallel: 4 };
 const LIMITS = { conversations: 10_000, maxTurns: 200, turnTimeout: 86_400 };
 
 export interface SimulateFlags extends Omit<StartFlags, "agent" | "agentVersion"> {

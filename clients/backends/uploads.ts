@@ -1,5 +1,5 @@
 import { dirname, relative, resolve, sep } from "node:path";
-import pLimit from "p-limit";
+import pMap from "p-map";
 import { FileSource, STANDARD_INPUT } from "../../shared/adapters/local/file-source.js";
 import type { Input } from "../../shared/core/model/run.js";
 import type { Blobs } from "../../shared/core/ports.js";
@@ -35,7 +35,7 @@ export async function planUploads(inputs: string[], ignored: string[]): Promise<
 
 export async function sendUploads(blobs: Blobs, folder: string, uploads: Upload[], masker?: Masker): Promise<void> {
   const source = new FileSource();
-  await pLimit(PARALLEL_UPLOADS).map(uploads, ({ key, file }) =>
-    blobs.create(folder + key, copyOf(file ? source.open(file.location) : process.stdin, masker)),
-  );
+  const send = ({ key, file }: Upload): Promise<unknown> =>
+    blobs.create(folder + key, copyOf(file ? source.open(file.location) : process.stdin, masker));
+  await pMap(uploads, send, { concurrency: PARALLEL_UPLOADS });
 }

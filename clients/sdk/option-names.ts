@@ -1,32 +1,17 @@
+/** The flags whose option is their name in camel case. */
+const ALIKE = `home cloud out config metrics scope references tools buckets name mask keep-secrets max-unscored
+  judge judge-url judge-price judge-tier judge-context concurrency votes budget embeddings embeddings-url
+  rubrics-from failed-when failed-labels protocol instructions send-instructions repeats parallel max-turns
+  agent-url agent-model user-model user-url user-price start-over`.split(/\s+/);
+
 const OPTION_OF_FLAG = new Map([
-  ...["home", "cloud", "out", "config", "metrics", "scope", "references", "tools", "buckets"].map(same),
-  ...["judge", "concurrency", "votes", "budget", "embeddings"].map(same),
-  ["judge-url", "judgeUrl"],
-  ["judge-price", "judgePrice"],
-  ["judge-tier", "judgeTier"],
-  ["judge-context", "judgeContext"],
-  ["embeddings-url", "embeddingsUrl"],
-  ["rubrics-from", "rubricsFrom"],
-  ["failed-when", "failedWhen"],
-  ["failed-labels", "failedLabels"],
+  ...ALIKE.map((flag) => [flag, flag.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase())] as const),
   ["allow-bucket", "allowBuckets"],
-  same("mask"),
-  ["keep-secrets", "keepSecrets"],
   ["mask-field", "maskFields"],
-  ...["protocol", "instructions", "repeats", "parallel", "name"].map(same),
-  ["agent-url", "agentUrl"],
-  ["agent-model", "agentModel"],
-  ["send-instructions", "sendInstructions"],
-  ["user-model", "userModel"],
-  ["user-url", "userUrl"],
-  ["user-price", "userPrice"],
-  ["max-turns", "maxTurns"],
-  ["start-over", "startOver"],
   ["since", "filters.since"],
   ["until", "filters.until"],
   ["where", "filters.where"],
   ["id", "filters.ids"],
-  ["max-unscored", "maxUnscored"],
 ]);
 
 /** What is quoted, and a command to type, match first and so stay as they are. */
@@ -39,8 +24,4 @@ export function withOptionNames(message: string): string {
     if (!option) return whole;
     return example ? `\`${option}: "${example}"\`` : `\`${option}\``;
   });
-}
-
-function same(name: string): [string, string] {
-  return [name, name];
 }

@@ -1,4 +1,4 @@
-import pLimit from "p-limit";
+import pMap from "p-map";
 import type { Run } from "../../../shared/core/model/run.js";
 import type { Summary } from "../../../shared/core/model/summary.js";
 import { failedCasesOf, failuresMayBeMore } from "../../../shared/core/wording/causes.js";
@@ -27,10 +27,11 @@ export async function runs(flags: BackendFlags & { limit: number; json?: boolean
 }
 
 async function list(backend: Backend, limit: number): Promise<Listed[]> {
-  return pLimit(PARALLEL_READS).map(await backend.state.listRuns({ limit }), async (run) => {
+  const read = async (run: Run): Promise<Listed> => {
     const summary = await readSummary(backend.blobs, run);
     return { summary, state: await describeState(backend, run, summary) };
-  });
+  };
+  return pMap(await backend.state.listRuns({ limit }), read, { concurrency: PARALLEL_READS });
 }
 
 async function describeState(backend: Backend, run: Run, summary: Summary): Promise<string> {

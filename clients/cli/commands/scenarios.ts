@@ -1,10 +1,8 @@
-import { LEDGERS } from "../../../shared/core/catalog/budgets.js";
 import { toJsonLines } from "../../../shared/core/storage/documents.js";
 import { UsageError } from "../../../shared/core/util/errors.js";
 import { countOf, describeUsage } from "../../../shared/core/wording/figures.js";
-import { newRunId } from "../../../shared/engine/runs/run-ids.js";
-import { limitsOf } from "../../../shared/engine/runs/spending.js";
 import { assertBudgetUsable } from "../../../shared/evaluate/judge/budget.js";
+import { startJob } from "../../../shared/evaluate/judge/job.js";
 import {
   generateScenarios,
   IN_A_CALL,
@@ -36,10 +34,10 @@ type Flags = BackendFlags &
 const TOKENS_OF_A_SCENARIO = 130;
 
 export async function scenarios(flags: Flags): Promise<void> {
-  const { count, focus, language } = flags;
+  const { count, focus } = flags;
   if (count > MOST_SCENARIOS) throw new UsageError(`--count can be at most ${MOST_SCENARIOS}.`);
   const options = runOptionsOf({ ...flags, tools: undefined, scope: "session" }, process.env, Date.now());
-  const { judge: spec, judgeContext: contextTokens } = options;
+  const { judge: spec, judgeContext, language } = options;
   if (!spec) throw new UsageError("A model must write the scenarios. Give --judge PROVIDER:MODEL.");
   await assertBudgetUsable(options, Date.now());
   const [instructions, tools = null] = [await readTextFile(flags.instructions), await readToolsFile(flags.tools)];
@@ -58,24 +56,14 @@ export async function scenarios(flags: Flags): Promise<void> {
   await withBackend(
     { ...flags, cloud: undefined },
     async ({ platform }, progress) => {
-      const id = newRunId();
-      const model = platform.judges.open({
-        spec,
-        contextTokens,
-        haltScope: id,
-        payer: `${id}/scenarios`,
-        budget: limitsOf(platform, { id, options }),
-        halt: null,
-        onHalt: async () => {},
-        signal: new AbortController().signal,
-      });
+      const model = startJob(platform, process.env, { budget: options.budget }).open(spec, judgeContext);
       // Test data comes back as it was given, so that the agent's tools find it.
       const values = new Map<string, string>();
       const masker = (await openMasker(platform, options.masking))?.noting(values);
       const masked = masker
         ? { ...masker.value({ ...brief, agent: null }), agent: masker.value(brief.agent, "framed") }
         : brief;
-      const written = await generateScenarios(masked, model).finally(() => platform.catalog.delete(LEDGERS, [id]));
+      const written = await generateScenarios(masked, model);
       const lines = written.scenarios.map(({ id, starting_prompt, conversation_plan }) => ({
         id,
         starting_prompt: unmask(starting_prompt, values),

@@ -1,3 +1,4 @@
+import type { StoredAnswer } from "../../../shared/core/model/judge.js";
 import type { CaseResult } from "../../../shared/core/model/result.js";
 import type { Run } from "../../../shared/core/model/run.js";
 import { UsageError } from "../../../shared/core/util/errors.js";
@@ -12,8 +13,9 @@ import { follow } from "../follow.js";
 import type { GateFlags } from "../gate-flags.js";
 import { prepareGate } from "../prepare-gate.js";
 import { presentResults, type ResultFlags } from "../results.js";
+import { colors } from "../terminal/colors.js";
 import { formatCase } from "../terminal/format-case.js";
-import { formatExchanges } from "../terminal/format-exchanges.js";
+import { plainLines } from "../terminal/plain.js";
 import { withBackend } from "../with-backend.js";
 
 export function show(
@@ -62,4 +64,18 @@ async function showPrompt(
   const answers = found.filter((answer) => answer !== undefined);
   if (answers.length === 0) throw new UsageError("The judge's answer is no longer stored.");
   console.log(flags.json ? JSON.stringify(answers, null, 2) : formatExchanges(answers));
+}
+
+/** The samples of a score share one prompt, which is printed once. */
+function formatExchanges(answers: StoredAnswer[]): string {
+  const section = (title: string, text: string): string =>
+    `${colors.bold(`===== ${title} =====`)}\n${plainLines(text)}`;
+  return answers
+    .flatMap(({ prompt, model, text }, index) => [
+      ...(prompt.user === answers[index - 1]?.prompt.user
+        ? []
+        : [section("system", prompt.system), section("user", prompt.user)]),
+      section(`answer of ${plainLines(model)}`, text),
+    ])
+    .join("\n\n");
 }

@@ -1,13 +1,11 @@
 import type { JudgeSpec, Price } from "../../../shared/core/model/judge.js";
 import type { Run } from "../../../shared/core/model/run.js";
-import { UsageError } from "../../../shared/core/util/errors.js";
-import { hasResults } from "../../../shared/engine/files/result-files.js";
-import { findRun } from "../../../shared/engine/runs/find-run.js";
 import { parseJudgeSpec } from "../../../shared/evaluate/judge/spec.js";
 import { estimateTrial } from "../../../shared/experiments/try/estimate.js";
 import { planTrial, type TrialRequest } from "../../../shared/experiments/try/plan.js";
 import { runTrial } from "../../../shared/experiments/try/run-trial.js";
 import type { BackendFlags } from "../../backends/backend.js";
+import { finishedRun } from "../../backends/find-results.js";
 import { EXIT } from "../exit-codes.js";
 import { readTextFile } from "../files.js";
 import { interruptible } from "../interrupt.js";
@@ -37,8 +35,7 @@ const GOES_ON = "The answers so far are stored, so the same command goes on from
 
 export function tryFix(name: string, flags: Flags): Promise<void> {
   return withBackend(flags, async (backend, progress) => {
-    const run = await findRun(backend.state, name);
-    if (!hasResults(run)) throw new UsageError(`The run ${run.name} has no results yet.`);
+    const run = await finishedRun(backend, name);
     const request = {
       ...flags,
       clusterId: flags.cluster,

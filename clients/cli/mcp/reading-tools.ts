@@ -7,17 +7,12 @@ import { oneLine } from "../../../shared/core/util/text.js";
 import { describeFailures } from "../../../shared/core/wording/causes.js";
 import { withTriage } from "../../../shared/diagnose/history/known.js";
 import { inRankOrder } from "../../../shared/diagnose/rank.js";
-import {
-  hasResults,
-  type ReportedRun,
-  readCaseResult,
-  readClusters,
-} from "../../../shared/engine/files/result-files.js";
+import { hasResults, readCaseResult, readClusters } from "../../../shared/engine/files/result-files.js";
 import { readSummary } from "../../../shared/engine/files/summary.js";
 import { findRun } from "../../../shared/engine/runs/find-run.js";
-import { compareResults } from "../../../shared/results/compare/compare.js";
-import { storedResults } from "../../../shared/results/compare/run-results.js";
+import { compareRuns } from "../../../shared/results/compare/compare.js";
 import type { Backend, BackendFlags } from "../../backends/backend.js";
+import { finishedRun } from "../../backends/find-results.js";
 import { causeTitleOf } from "../commands/show.js";
 import { formatComparison } from "../compare/format-comparison.js";
 import { lookUpCluster } from "../look-up-cluster.js";
@@ -93,19 +88,10 @@ export function addReadingTools(server: McpServer, flags: BackendFlags): void {
     'Says what changed between two runs, by metric and by cause. "unclear" means that the data cannot tell.',
     { base: run, new: run, page },
     async (backend, input) => {
-      const sideOf = async (name: string) => ({
-        runs: [await storedResults(backend.blobs, await findRun(backend.state, name))],
-      });
-      const comparison = await compareResults(await sideOf(input.base), await sideOf(input.new), backend.catalog);
+      const comparison = await compareRuns(backend, { runs: [input.base] }, { runs: [input.new] });
       return pageOf(dataBlock(formatComparison(comparison)), input.page);
     },
   );
-}
-
-export async function finishedRun({ state }: Backend, name: string): Promise<ReportedRun> {
-  const found = await findRun(state, name);
-  if (hasResults(found)) return found;
-  throw new UsageError(`The run ${found.name} has no results yet.`);
 }
 
 async function listRuns({ state, blobs }: Backend, last: string | undefined): Promise<string> {

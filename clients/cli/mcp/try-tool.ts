@@ -11,12 +11,12 @@ import { planTrial, type TrialRequest } from "../../../shared/experiments/try/pl
 import { runTrial } from "../../../shared/experiments/try/run-trial.js";
 import { readSuppliedTools } from "../../../shared/ingest/doctor/supplied-tools.js";
 import type { BackendFlags } from "../../backends/backend.js";
+import { finishedRun } from "../../backends/find-results.js";
 import { type JudgeFlags, judgeOf } from "../commands/try.js";
 import { trialOf } from "../markdown/brief.js";
 import { dataBlock } from "../markdown/data-block.js";
 import { formatEstimate } from "../terminal/format-estimate.js";
 import { answer, causeArgument, pagesOf, runArgument } from "./answer.js";
-import { finishedRun } from "./reading-tools.js";
 
 /** Models, servers, prices and the budget are the user's to choose, so no call can name them. */
 export type TrialFlags = BackendFlags &

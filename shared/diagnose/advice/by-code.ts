@@ -5,8 +5,9 @@ import { isRecord, toJson } from "../../core/util/json.js";
 import { oneLine } from "../../core/util/text.js";
 import { code, codeList, parameterName } from "../../evaluate/checks/naming.js";
 import { violationsOf } from "../../evaluate/checks/parameter-schema.js";
+import { schemaNamed } from "../../evaluate/checks/tool-schema/schema-at.js";
 import { breaksRule } from "../signature.js";
-import { type ExampleInContext, instructionNearest, instructionsIn, parameterIn } from "./newest-example.js";
+import { type ExampleInContext, instructionNearest, instructionsIn } from "./newest-example.js";
 
 const IN_CODE: Suggestion = { target: "tool_code", current: null, proposed: null, basis: "checks" };
 
@@ -74,8 +75,8 @@ function namesTool(sentence: string, tool: string): boolean {
   return /[_.\dA-Z]/.test(tool.slice(1)) ? sentence.includes(tool) : sentence.includes(`\`${tool}\``);
 }
 
-function onParameter(context: ExampleInContext, sentence: string): Suggestion {
-  return extend("tool_definition", parameterIn(context)?.description, sentence);
+function onParameter({ tool, signature }: ExampleInContext, sentence: string): Suggestion {
+  return extend("tool_definition", schemaNamed(tool?.parameters, signature.parameter)?.description, sentence);
 }
 
 function propertiesOf({ tool }: ExampleInContext): Record<string, unknown> {

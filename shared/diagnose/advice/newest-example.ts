@@ -1,7 +1,6 @@
 import { agentOf, type Exchange, viewOf } from "../../core/conversation/view.js";
 import type { Agent, Case, Tool } from "../../core/model/case.js";
 import { sentencesOf } from "../../core/util/text.js";
-import { schemaAt } from "../../evaluate/checks/tool-schema/schema-at.js";
 import type { Example, Signature } from "../signature.js";
 import { countCommonTerms, termsOf } from "../terms.js";
 
@@ -46,13 +45,4 @@ export function instructionNearest(context: ExampleInContext, text: string, leas
     .map((sentence) => ({ sentence, shared: countCommonTerms(termsOf(sentence), terms) }))
     .sort((a, b) => b.shared - a.shared);
   return best && best.shared >= least && best.shared > (second?.shared ?? 0) ? best.sentence : undefined;
-}
-
-/** The schema of the parameter at fault, whose name is a path such as `passengers[].name`. */
-export function parameterIn({ tool, signature }: ExampleInContext): Record<string, unknown> | undefined {
-  const keys = signature.parameter?.match(/\[\]|[^.[\]]+/g) ?? [""];
-  return schemaAt(
-    tool?.parameters,
-    keys.map((key) => (key === "[]" ? 0 : key)),
-  );
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { EmbeddingModelV3, SharedV3ProviderOptions } from "@ai-sdk/provider";
-import pLimit from "p-limit";
+import pMap from "p-map";
 import { z } from "zod";
 import type { EmbeddingsSpec } from "../../core/model/embeddings.js";
 import { findCredentials } from "../../evaluate/judge/credentials.js";
@@ -45,7 +45,7 @@ async function gemini({ model, url }: EmbeddingsSpec, env: NodeJS.ProcessEnv, me
   const vertex = await openVertex(spec, { ...credentials, location });
   const embed = embedWith(meter, vertex.embeddingModel(spec.model), GEMINI_OPTIONS);
   // There, Gemini's models take one text a request.
-  return async (texts) => (await pLimit(4).map(texts, (text) => embed([text]))).flat();
+  return async (texts) => (await pMap(texts, (text) => embed([text]), { concurrency: 4 })).flat();
 }
 
 function embedWith(meter: Meter, model: EmbeddingModelV3, providerOptions?: SharedV3ProviderOptions): EmbedBatch {

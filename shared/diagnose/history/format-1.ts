@@ -1,6 +1,6 @@
 /** Carries over the clusters of format 1, which had one cluster for each metric and pattern, and one for all agents. */
 
-import pLimit from "p-limit";
+import pMap from "p-map";
 import { isTriaged, KNOWN_CLUSTERS } from "../../core/catalog/clusters.js";
 import { FORMAT_VERSION } from "../../core/model/format.js";
 import type { KnownCluster } from "../../core/model/known-cluster.js";
@@ -45,15 +45,15 @@ export async function migrateClusters(catalog: Catalog, rows: KnownCluster[]): P
     };
   });
   const twins = mistakes.flatMap(([main, ...rest]) => rest.map((twin) => ({ ...twin, sameAs: main.id })));
+  const write = (row: KnownCluster): Promise<unknown> =>
+    catalog.update(KNOWN_CLUSTERS, row.id, (stored) => (!stored || stored.formatVersion === 1 ? row : undefined));
   // The rows that others are made from change last, so that a migration which dies halfway loses nothing.
   const made = [...twins, ...mains];
   for (const part of [
     made.filter(({ id }) => !old.has(id)),
     ...[twins, mains].map((own) => own.filter(({ id }) => old.has(id))),
   ]) {
-    await pLimit(16).map(part, (row) =>
-      catalog.update(KNOWN_CLUSTERS, row.id, (stored) => (!stored || stored.formatVersion === 1 ? row : undefined)),
-    );
+    await pMap(part, write, { concurrency: 16 });
   }
 }
 

@@ -1,5 +1,5 @@
 import type { RunOptions } from "../../core/model/run.js";
-import { type Estimate, estimateOf, estimateRun, SAMPLED_CASES } from "../../results/estimate/estimate-run.js";
+import { type Estimate, estimateOf, estimateRun, SAMPLED_CASES, totalOf } from "../../results/estimate/estimate-run.js";
 import { Listener } from "../../results/estimate/listener.js";
 import { Conversation } from "./conversation.js";
 import type { Plan } from "./simulate.js";
@@ -32,15 +32,5 @@ export async function estimateSimulation(plan: Plan, options: RunOptions, now: n
   if (!plan.user) return judging;
   const calls = listener.calls.map((call) => ({ ...call, output: GUESSED.answerTokens }));
   const playing = await estimateOf(calls, count, plan.user.spec, now);
-  const sum = (key: Exclude<keyof Estimate, "judge">): number | null =>
-    judging[key] === null || playing[key] === null ? null : judging[key] + playing[key];
-  return {
-    cases: count,
-    judge: judging.judge ?? playing.judge,
-    calls: sum("calls"),
-    inputTokens: sum("inputTokens"),
-    outputTokens: sum("outputTokens"),
-    costUsd: sum("costUsd"),
-    uncachedCostUsd: sum("uncachedCostUsd"),
-  };
+  return { cases: count, judge: judging.judge ?? playing.judge, ...totalOf([judging, playing]) };
 }

@@ -2,7 +2,7 @@ import { createPatch } from "diff";
 import type { Tool } from "../../core/model/case.js";
 import type { Suggestion } from "../../core/model/cluster.js";
 import { isRecord, parseJson, toJson } from "../../core/util/json.js";
-import { schemaAt } from "../../evaluate/checks/tool-schema/schema-at.js";
+import { schemaNamed } from "../../evaluate/checks/tool-schema/schema-at.js";
 import type { Definition } from "./sites.js";
 
 /** Puts `proposed` in the place of `current`, or with none adds it to its target. */
@@ -40,9 +40,8 @@ function applyChange(definition: Definition, change: Change): Definition | undef
 
   const tools = parseJson(toJson(definition.tools)) as Tool[];
   const tool = tools.find(({ name }) => name === change.tool);
-  const keys = change.parameter?.match(/\[\]|[^.[\]]+/g)?.map((key) => (key === "[]" ? 0 : key));
   // Several tools and parameters may have the same description, so those at fault come first.
-  const atFault = [keys && schemaAt(tool?.parameters, keys), tool].filter(isRecord);
+  const atFault = [schemaNamed(tool?.parameters, change.parameter), tool].filter(isRecord);
   const holder =
     current === null
       ? atFault[0]

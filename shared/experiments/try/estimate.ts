@@ -1,7 +1,6 @@
 import { modelNameOf } from "../../core/model/judge.js";
-import { sumOf } from "../../core/util/collections.js";
 import { toJson } from "../../core/util/json.js";
-import { type Estimate, estimateOf } from "../../results/estimate/estimate-run.js";
+import { type Estimate, estimateOf, totalOf } from "../../results/estimate/estimate-run.js";
 import type { Call } from "../../results/estimate/listener.js";
 import { TYPICAL, tokensOf } from "../../results/estimate/typical.js";
 import { replayQuestion } from "./by-judge.js";
@@ -36,15 +35,6 @@ export async function estimateTrial(plan: Plan, now: number): Promise<Estimate> 
   ].map(({ site, times }) => callOf(promptAt(site), times));
 
   const parts = [await estimateOf(played, 0, model, now), ...(judge ? [await estimateOf(judged, 0, judge, now)] : [])];
-  const total = (key: Exclude<keyof Estimate, "judge">): number | null =>
-    parts.some((part) => part[key] === null) ? null : sumOf(parts.map((part) => part[key] ?? 0));
-  return {
-    cases: replays.length,
-    judge: [...new Set([model, judge ?? model].map(modelNameOf))].join(" and "),
-    calls: total("calls"),
-    inputTokens: total("inputTokens"),
-    outputTokens: total("outputTokens"),
-    costUsd: total("costUsd"),
-    uncachedCostUsd: total("uncachedCostUsd"),
-  };
+  const names = new Set([model, judge ?? model].map(modelNameOf));
+  return { cases: replays.length, judge: [...names].join(" and "), ...totalOf(parts) };
 }

@@ -42,7 +42,9 @@ export async function estimateRun(sample: CaseSample, options: RunOptions, now: 
   return estimateOf(await countCalls(sample.cases, cases, options), cases, spec, now);
 }
 
-function every(value: 0 | null): Omit<Estimate, "cases" | "judge"> {
+type Figures = Omit<Estimate, "cases" | "judge">;
+
+function every(value: 0 | null): Figures {
   return { calls: value, inputTokens: value, outputTokens: value, costUsd: value, uncachedCostUsd: value };
 }
 
@@ -67,6 +69,19 @@ export async function estimateOf(calls: Call[], cases: number, spec: JudgeSpec, 
     outputTokens: total(({ output }) => output),
     costUsd: await cost((call) => cachedOf(call, spec)),
     uncachedCostUsd: await cost(() => NOT_CACHED),
+  };
+}
+
+/** What several models would use together. A figure is unknown if that of any of them is. */
+export function totalOf(parts: Estimate[]): Figures {
+  const sum = (key: keyof Figures): number | null =>
+    parts.some((part) => part[key] === null) ? null : sumBy(parts, (part) => part[key] ?? 0);
+  return {
+    calls: sum("calls"),
+    inputTokens: sum("inputTokens"),
+    outputTokens: sum("outputTokens"),
+    costUsd: sum("costUsd"),
+    uncachedCostUsd: sum("uncachedCostUsd"),
   };
 }
 

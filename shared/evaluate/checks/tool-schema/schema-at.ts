@@ -12,3 +12,9 @@ export function schemaAt(parameters: unknown, path: (string | number)[]): Record
   );
   return isRecord(schema) ? schema : undefined;
 }
+
+/** The same for a path as `parameterName` writes it, such as `passengers[].name`. */
+export function schemaNamed(parameters: unknown, name: string | null): Record<string, unknown> | undefined {
+  const path = name?.match(/\[\]|[^.[\]]+/g)?.map((key) => (key === "[]" ? 0 : key));
+  return path && schemaAt(parameters, path);
+}

@@ -48,10 +48,8 @@ export class KnownNumbers {
   }
 
   /** Whether the figure is one of them, perhaps rounded, or is the end of a longer number. */
-  includes(figure: Figure): boolean {
-    const { text, readings } = figure;
+  includes({ text, readings }: Figure): boolean {
     return (
-      this.hasExactly(figure) ||
       readings.some((reading) => [...this.values].some((known) => roundsTo(reading, known))) ||
       (/^\d{4,}$/.test(text) && this.texts.some((source) => source.includes(text)))
     );

@@ -2,6 +2,7 @@
 import type { CaseView } from "../../../core/conversation/view.js";
 import type { Metric, Rubric, Unscored } from "../metric.js";
 import { fence } from "../prompts/fence.js";
+import { MOST_CLAIMS } from "../prompts/verdicts.js";
 import { type Comparison, comparisonsOf, contextsOf, noReference, referencesOf } from "../references.js";
 import { fixedRubrics } from "../rubrics/fixed.js";
 import { skipIfUnrecorded, skipWithoutReply } from "../skips.js";
@@ -20,7 +21,7 @@ const grounding: Metric = {
     const contexts = contextsOf(view);
     return contexts.length > 0 ? `The source:\n${fence(contexts.join("\n\n"))}` : "The source is the tool results.";
   },
-  question: `Split what the agent told the user into atomic claims, one fact each, and list them in "claims". List a repeated claim once, and leave out greetings, questions, offers, opinions and what only repeats the user. If there are over 40, list all that fail and the weightiest of the rest. Hold each against the source alone. It passes if the source states it or it follows by sound reasoning or arithmetic. It fails if the source contradicts it or lacks it, even where you know it to be true. For every claim, "step" and "quote" give where the agent makes it, and "evidence" is a short exact copy of the source's words that support or contradict it, or "" if there are none.`,
+  question: `Split what the agent told the user into atomic claims, one fact each, and list them in "claims". List a repeated claim once, and leave out greetings, questions, offers, opinions and what only repeats the user. If there are over ${MOST_CLAIMS}, list all that fail and the weightiest of the rest. Hold each against the source alone. It passes if the source states it or it follows by sound reasoning or arithmetic. It fails if the source contradicts it or lacks it, even where you know it to be true. For every claim, "step" and "quote" give where the agent makes it, and "evidence" is a short exact copy of the source's words that support or contradict it, or "" if there are none.`,
   rubrics: () => [],
   skip(view: CaseView): Unscored | undefined {
     const hasSource = contextsOf(view).length > 0 || view.case.messages.some(({ role }) => role === "tool");
