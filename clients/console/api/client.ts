@@ -29,7 +29,7 @@ export async function read<Data>(request: Promise<Answer<Data> | Response>): Pro
   if (!isRecord(body) || !isRecord(body.error)) {
     throw new RequestError(answer.status, `The server answered with the status ${answer.status}.`);
   }
-  const { message, fields } = (body as ErrorBody).error;
+  const { message, fields = [] } = (body as ErrorBody).error;
   throw new RequestError(answer.status, fields.map(describeField).join(" ") || message, fields);
 }
 
