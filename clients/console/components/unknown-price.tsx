@@ -4,7 +4,7 @@ import { useGet } from "../api/hooks.js";
 import { useCaller } from "../shell/caller.js";
 
 /** How whoever runs the server gives its judge a price for all runs and monitors. */
-export function HowToSetPrice(): JSX.Element {
+function HowToSetPrice(): JSX.Element {
   return useCaller().place === "cloud" ? (
     <>
       set <code>judge.price</code> in the deployment's Terraform

@@ -9,7 +9,6 @@ import { useAction } from "../api/hooks.js";
 import { BudgetField } from "../components/budget-field.js";
 import { TextField } from "../components/fields.js";
 import { Form } from "../components/form.js";
-import { HowToSetPrice } from "../components/unknown-price.js";
 import { RunSelect } from "../evaluations/run-select.js";
 import { refine, useAddress } from "../shell/address.js";
 import { useCaller } from "../shell/caller.js";
@@ -108,7 +107,7 @@ export function StartForm({ defaults, scope, metrics, selection, count }: Props)
           <RunSelect
             name="rubricsFrom"
             label="Rubrics"
-            hint="An earlier evaluation's make the two comparable."
+            hint="Take an earlier evaluation's, to compare with it."
             none="Written anew"
             offers={(run) => run.judge !== null && run.scope === scope}
             {...rubricsFrom}
@@ -128,10 +127,7 @@ function PriceFields({ input, output, isNeeded }: { input: Kept; output: Kept; i
   const common = { type: "number", min: 0, step: "any", required, hint: "US dollars for a million tokens." } as const;
   return (
     <>
-      <p class="muted small">
-        The price of {useCaller().judge} is unknown, and a budget or an estimate needs it. Give it here, or{" "}
-        <HowToSetPrice /> to set it for good.
-      </p>
+      <p class="muted small">The price of {useCaller().judge} is unknown, and a budget or an estimate needs it.</p>
       <div class="fields">
         <TextField name="judgePrice.input" label="Price of input" {...common} {...input} />
         <TextField name="judgePrice.output" label="Price of output" {...common} {...output} />

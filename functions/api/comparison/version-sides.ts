@@ -12,10 +12,14 @@ import { ApiError, fieldError } from "../http/errors.js";
 /** Each is read while the caller waits. */
 const MOST_RUNS = 200;
 const PARALLEL_READS = 16;
+const SIMULATED = "simulated ";
 
 type Versions = Record<"baseVersion" | "newVersion", string>;
 
-/** Each version's cases, once each, from the newest runs of one scope and judge: a judge's, if both versions have one. */
+/**
+ * Each version's cases, once each, from the newest runs of one scope and judge. Where both versions have them, those
+ * are of real users, and a judge's.
+ */
 export async function versionSides(
   server: Server,
   agent: string,
@@ -24,7 +28,9 @@ export async function versionSides(
 ): Promise<[SideChoice, SideChoice]> {
   const [base, next] = await Promise.all([batchesOf("baseVersion"), batchesOf("newVersion")]);
   const shared = [...groupBy(next, setupOf).keys()].filter((setup) => base.some((batch) => setupOf(batch) === setup));
-  const setup = shared.find((each) => !each.endsWith(" ")) ?? shared[0];
+  const real = shared.filter((each) => !each.startsWith(SIMULATED));
+  const setups = real.length > 0 ? real : shared;
+  const setup = setups.find((each) => !each.endsWith(" ")) ?? setups[0];
   if (setup === undefined) {
     throw new ApiError(409, "No judge has scored both versions at one scope. Evaluate them in one run.");
   }
@@ -63,7 +69,8 @@ async function readBatches(server: Server, agent: string, version: string, windo
 }
 
 function setupOf({ series }: ScoreBatch): string {
-  return `${series[0]?.scope} ${series.find(({ judge }) => judge !== null)?.judge ?? ""}`;
+  const users = series[0]?.simulated ? SIMULATED : "";
+  return `${users}${series[0]?.scope} ${series.find(({ judge }) => judge !== null)?.judge ?? ""}`;
 }
 
 function sideOf(newestFirst: ScoreBatch[], agentVersion: string): SideChoice {
@@ -76,7 +83,7 @@ function sideOf(newestFirst: ScoreBatch[], agentVersion: string): SideChoice {
   return {
     runs: [...new Set(newest.map(({ runId }) => runId))],
     agentVersion,
-    label: `version ${agentVersion}`,
+    label: `version ${agentVersion}${newestFirst[0]?.series[0]?.simulated ? " with simulated users" : ""}`,
     keep: (runId, caseId) => chosen.has(`${runId} ${shortHash(caseId)}`),
   };
 }

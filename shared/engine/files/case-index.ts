@@ -119,6 +119,3 @@ async function readRow(blobs: Blobs, { id, reported }: ReportedRun, { ranges }: 
   ]);
   return parseEvaluated(String(subject), String(result));
 }
-
-export const MOST_INDEXED_CASES = Number.POSITIVE_INFINITY;
-export const ensureCaseIndex = openCaseIndex;
