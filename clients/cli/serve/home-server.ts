@@ -3,6 +3,7 @@ import { openHome } from "../../../shared/adapters/local/home.js";
 import { yieldingCatalog } from "../../../shared/adapters/local/yielding-catalog.js";
 import type { DailyCap } from "../../../shared/core/model/daily-cap.js";
 import type { Price } from "../../../shared/core/model/judge.js";
+import { projectNamesIn } from "../../../shared/core/model/sources.js";
 import type { Log } from "../../../shared/core/ports.js";
 import { UsageError } from "../../../shared/core/util/errors.js";
 import { assertEmbeddingsUsable, parseEmbeddingsSpec } from "../../../shared/diagnose/embeddings/spec.js";
@@ -73,7 +74,7 @@ async function settingsOf(flags: HomeServerFlags, env: NodeJS.ProcessEnv): Promi
     config,
     allowedBuckets: flags.allowBucket?.map(bucketNameOf) ?? [],
     buckets: flags.buckets && resolve(flags.buckets),
-    traceProjects: flags.allowProject?.flatMap((list) => list.split(/[\s,]+/)).filter(Boolean) ?? [],
+    traceProjects: flags.allowProject?.flatMap(projectNamesIn) ?? [],
     webhookUrl: env.LOSSMAP_WEBHOOK_URL?.trim() || undefined,
   };
 }

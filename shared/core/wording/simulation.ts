@@ -5,7 +5,7 @@ import { countOf, describeUsage, formatPercent } from "./figures.js";
 const ENDINGS: [Ending, string][] = [
   ["crash", "ended in an error of the agent's"],
   ["timeout", "ended when the agent did not answer in time"],
-  ["max_turns", "reached --max-turns before the user was done"],
+  ["max_turns", "reached the limit of turns before the user was done"],
   ["user_fault", "went unscored, because the simulated user was at fault"],
   ["client_tool", "went unscored, because the agent asked its client to run a tool"],
 ];

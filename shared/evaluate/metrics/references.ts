@@ -29,7 +29,7 @@ export interface Comparison<Expected> {
 }
 
 const FROM_EVAL_SET =
-  "or pass --references to lossmap run, with an ADK eval set that has this case's id or its user messages";
+  "or at a terminal, pass --references with an ADK eval set that has this case's id or its user messages";
 
 const HOW_TO_GIVE: Record<Field, string> = {
   response: `The case has no reference response. Give its line or row a "reference", or "reference_turns" for each turn, ${FROM_EVAL_SET}.`,

@@ -16,7 +16,7 @@ import { JudgeUsage } from "../summary/judge-usage.js";
 import { LossMap } from "../summary/loss-map.js";
 import { MetricCard } from "../summary/metric-card.js";
 import { Rejections } from "../summary/rejections.js";
-import { BlockedNotice, ChecksOnlyNotice, IncompleteNotice } from "../summary/run-notices.js";
+import { BlockedNotice, ChecksOnlyNotice, IncompleteNotice, WriteBackNotice } from "../summary/run-notices.js";
 import { SimulationPanel } from "../summary/simulation-panel.js";
 import { Totals } from "../summary/totals.js";
 import { includedNote } from "./included.js";
@@ -45,6 +45,7 @@ export function SummaryPage({ report }: { report: Report }): JSX.Element {
         />
       </header>
       <IncompleteNotice summary={summary} />
+      <WriteBackNotice summary={summary} />
       <BlockedNotice summary={summary} />
       <ChecksOnlyNotice summary={summary} />
       <CauseChart report={report} />

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { RunState, Summary } from "../../core/model/summary.js";
 import { isUnfinished } from "../../core/wording/causes.js";
 import { countOf, formatCount, shellWord, UNSCORED } from "../../core/wording/figures.js";
+import { describeWriteBack } from "../../core/wording/write-back.js";
 import { Fold } from "../components/fold.js";
 import { Link } from "../components/link.js";
 import { Notice } from "../components/notice.js";
@@ -31,14 +32,7 @@ export function IncompleteNotice({ summary }: { summary: Summary }): JSX.Element
             fully scored.{" "}
           </>
         )}
-        The figures cover only what was scored.{" "}
-        <Remedy code="incomplete">
-          To retry the rest, run{" "}
-          <code>
-            lossmap resume {shellWord(summary.runId)}
-            {summary.reasonCode === "over_budget" && " --budget USD"}
-          </code>
-        </Remedy>
+        The figures cover only what was scored. <HowToResume summary={summary} />
       </p>
       {failedTasks.length > 0 && (
         <Fold summary={`${countOf(failedTasks.length, "task")} failed`}>
@@ -46,6 +40,18 @@ export function IncompleteNotice({ summary }: { summary: Summary }): JSX.Element
         </Fold>
       )}
     </Notice>
+  );
+}
+
+function HowToResume({ summary }: { summary: Summary }): JSX.Element {
+  return (
+    <Remedy code="incomplete">
+      To retry the rest, run{" "}
+      <code>
+        lossmap resume {shellWord(summary.runId)}
+        {summary.reasonCode === "over_budget" && " --budget USD"}
+      </code>
+    </Remedy>
   );
 }
 
@@ -59,6 +65,21 @@ function FailedTasks({ tasks }: { tasks: Summary["failedTasks"] }): JSX.Element 
       ))}
       {tasks.length > MOST_TASKS_LISTED && <li>and {formatCount(tasks.length - MOST_TASKS_LISTED)} more</li>}
     </ul>
+  );
+}
+
+export function WriteBackNotice({ summary }: { summary: Summary }): JSX.Element | null {
+  if (!summary.writeBack) return null;
+  const hasFailed = summary.writeBack.error !== null;
+  return (
+    <Notice
+      tone={hasFailed ? "warn" : "info"}
+      title={`${hasFailed ? "Not all scores" : "The scores"} were written back`}
+    >
+      <p dir="auto">
+        {describeWriteBack(summary)} {hasFailed && !isUnfinished(summary) && <HowToResume summary={summary} />}
+      </p>
+    </Notice>
   );
 }
 
