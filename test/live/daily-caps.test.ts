@@ -106,6 +106,21 @@ test("a monitor at its cap raises an alert, and judges every session that waited
   expect((await site.alerts()).map(({ kind }) => kind)).not.toContain("judged_nothing");
 });
 
+test("the price that a server is given holds a monitor to its daily budget", async () => {
+  const { server, spec } = await loopbackJudge(
+    (request) => ({ ...answerWell(request), outputTokens: 1000 }),
+    "unlisted",
+  );
+  const judge = { ...spec, price: { input: 0, output: 1000 } };
+  const site = await watch({ metrics: ["safety"], dailyBudget: 10 }, { settings: { judge } });
+  site.platform.judges = judgesOn(site.platform, site.clock);
+  await site.send(sessions("a", 12));
+  await site.after();
+  await site.after();
+  expect((await site.monitor()).alerts).toMatchObject([{ message: expect.stringContaining("daily budget of $10.00") }]);
+  expect(server.requests.length).toBeLessThanOrEqual(10);
+});
+
 test("a server's runs share its budget, tell of it once, and go on the next day unless cancelled", async () => {
   const { server, spec } = await loopbackJudge((request) => ({ ...answerWell(request), outputTokens: 8000 }));
   const [clock, logs] = [testClock(), []];
