@@ -15,7 +15,7 @@ import { breaksRule, errorClassIn, isFoundByCheck, statusesIn, structureOf } fro
 export async function migrateClusters(catalog: Catalog, rows: KnownCluster[]): Promise<void> {
   const old = new Map(rows.filter(({ formatVersion }) => formatVersion === 1).map((row) => [row.id, row]));
   const idFor = (id: string, agent: string | null): string =>
-    (old.get(id)?.agents.indexOf(agent) ?? 0) > 0 ? hashOf(JSON.stringify([id, agent])).slice(0, 10) : id;
+    (old.get(id)?.agents.indexOf(agent) ?? 0) > 0 ? splitIdOf(id, agent) : id;
   const split = [...old.values()].flatMap((row) =>
     (row.agents.length > 0 ? row.agents : [null]).map((agent, index): KnownCluster => {
       const dismissedFor = row.dismissedFor.filter((each) => each === agent);
@@ -55,6 +55,11 @@ export async function migrateClusters(catalog: Catalog, rows: KnownCluster[]): P
   ]) {
     await pMap(part, write, { concurrency: 16 });
   }
+}
+
+/** The id of an agent's part of a cluster. The first agent's part keeps the old one. */
+export function splitIdOf(id: string, agent: string | null): string {
+  return hashOf(JSON.stringify([id, agent])).slice(0, 10);
 }
 
 function mostCaredForFirst(a: KnownCluster, b: KnownCluster): number {
