@@ -17,7 +17,7 @@ export function* toCases(session: Session, scope: Scope): Iterable<{ case: Case;
     return;
   }
   const contextOf = contextsOf(session);
-  const firstLoss = whole.gaps.find((gap) => gap.kind !== "model_error");
+  const [firstLoss] = whole.gaps.filter((gap) => gap.kind !== "model_error").sort((a, b) => a.turn - b.turn);
   const ofSession = { storedId: storedIdOf(whole), sessionCases: whole.sessionCases ?? session.turns.length };
   for (const [index, { start, end, gaps, ...own }] of session.turns.entries()) {
     if (session.chosen && !session.chosen.includes(own.id)) continue;

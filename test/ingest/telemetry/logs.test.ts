@@ -1,5 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
+import { sessionOf } from "../../../shared/ingest/telemetry/sessions/session.js";
+import { toCases } from "../../../shared/ingest/telemetry/to-cases.js";
 import { partLines, readJoined } from "../../support/telemetry/part-lines.js";
 import { jsonl } from "../../support/telemetry/read-all.js";
 
@@ -176,5 +178,34 @@ describe("rows of BigQuery Agent Analytics", () => {
     const coarse = rows.map((row, at) => ({ ...row, timestamp: `2026-05-04 09:00:0${at >> 2}` }));
     expect((await read(coarse)).gaps).toEqual([]);
     expect((await read(coarse.toReversed())).gaps).toContain("0 not_understood");
+  });
+
+  describe("of several turns, at trace scope", () => {
+    const asks = (text) => ["USER_MESSAGE_RECEIVED", { text_summary: text }];
+    const says = (response) => ["LLM_RESPONSE", { response }];
+    const rowsOf = (steps, timeOf) =>
+      steps.map(([event_type, content], at) => {
+        return { ...rows[0], event_type, content, span_id: `${at}`, timestamp: `2026-05-04 09:00:0${timeOf(at)}` };
+      });
+    async function gapsOf(records) {
+      const [whole] = (await readJoined(jsonl(records))).cases;
+      return [...toCases(sessionOf(whole), "trace")].map((made) =>
+        made.case.gaps.map(({ turn, kind }) => `${turn} ${kind}`),
+      );
+    }
+
+    test("are all in doubt if they cannot be ordered", async () => {
+      const steps = [asks("A?"), says("text: 'a'"), asks("B?"), says("text: 'b'")];
+      const gaps = await gapsOf(rowsOf(steps, (at) => 1 - (at >> 1)));
+      expect(gaps).toEqual([["0 not_understood"], ["0 not_understood", "1 not_understood"]]);
+    });
+
+    test("lack a call in the turn that made it, and every later case knows", async () => {
+      const steps = [
+        ...[asks("A?"), says("text: 'a'"), asks("B?"), says("text: 'b' | call: find")],
+        ...[asks("C?"), says("text: 'c'"), asks("D?")],
+      ];
+      expect(await gapsOf(rowsOf(steps, String))).toEqual([[], ["1 missing_content"], ["1 missing_content"]]);
+    });
   });
 });

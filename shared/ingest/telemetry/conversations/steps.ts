@@ -41,6 +41,7 @@ export interface Step extends Omit<Place, "time"> {
   gaps?: Omit<Gap, "turn">[];
 }
 
+const UNLOGGED_CALL = "The model made a call that has no line in the log.";
 const UNORDERED = "The log's times are in whole seconds, and its lines are not in order of time.";
 
 /** A step travels as a small case, which is masked like any other, until it meets the rest of its conversation. */
@@ -105,6 +106,7 @@ export function joinSteps(lines: StepLine[]): Case | undefined {
   const hasMain = steps.some(({ logged, session }) => logged.run === undefined && session.messages.length > 0);
   const messages: Message[] = [];
   const gaps: { gap: Gap; after: number }[] = [];
+  const announced: { calls: number; after: number }[] = [];
   for (const { logged, session } of steps) {
     const isInternal = hasMain && logged.run !== undefined;
     for (const message of session.messages) {
@@ -118,6 +120,7 @@ export function joinSteps(lines: StepLine[]): Case | undefined {
       } else messages.push({ ...message, parts: [...message.parts], ...(isInternal && { internal: true }) });
     }
     for (const gap of session.gaps) gaps.push({ gap, after: messages.length - 1 });
+    if (logged.announced) announced.push({ calls: logged.announced, after: messages.length - 1 });
   }
   const first = steps.find(({ session }) => session.messages.length + session.gaps.length > 0)?.session;
   if (!first) return undefined;
@@ -139,11 +142,14 @@ export function joinSteps(lines: StepLine[]): Case | undefined {
   if (!isAnswer(messages.at(-1)) && !failures.has(messages.length - 1)) {
     transcript.addGap("missing_content", "The log ends before the agent's reply.");
   }
-  const announced = sumBy(steps, ({ logged }) => logged.announced ?? 0);
-  if (announced > sumBy(messages, ({ parts }) => parts.filter(({ type }) => type === "tool_call").length)) {
-    transcript.addGap("missing_content", "The model made a call that has no line in the log.", 0);
+  // A gap counts only against the cases that judge its turn.
+  const turns = groupBy(transcript.messages, ({ turn }) => turn);
+  const announcedIn = groupBy(announced, ({ after }) => transcript.messages[after]?.turn ?? 0);
+  for (const [turn, own] of announcedIn) {
+    const logged = turns.get(turn)?.flatMap(({ parts }) => parts.filter(({ type }) => type === "tool_call")) ?? [];
+    if (sumBy(own, ({ calls }) => calls) > logged.length) transcript.addGap("missing_content", UNLOGGED_CALL, turn);
   }
-  if (isUnordered(once)) transcript.addGap("not_understood", UNORDERED, 0);
+  if (isUnordered(once)) for (const turn of turns.keys()) transcript.addGap("not_understood", UNORDERED, turn);
   const sessions = steps.map(({ session }) => session);
   return {
     ...first,
