@@ -20,6 +20,12 @@ async function read(record) {
   return { cases: cases.map((made) => caseSchema.parse(made)), problems };
 }
 
+test("a case that is read without its time does not count as unread", async () => {
+  const { cases, problems } = await read({ eval_cases: [{ prompt: "Emma?", response: "Yes.", date: "04/05/2026" }] });
+  expect(cases).toHaveLength(1);
+  expect(problems).toMatchObject([{ reason: expect.stringMatching(/^Case 1: .*either way round/), unread: 0 }]);
+});
+
 describe("Google's evaluation datasets", () => {
   const events = [
     { author: "user", event_time: "2026-05-24T13:30:00Z", content: said("user", "Emma?") },

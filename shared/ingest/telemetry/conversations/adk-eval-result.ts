@@ -5,7 +5,7 @@ import { type Item, problemItem } from "../record-format.js";
 import { readInvocation } from "../references/invocations.js";
 import { readRubrics } from "../references/read-reference.js";
 import { eitherCase, type Fields, fieldsOf, listOf, nameOf, scalarEntries } from "../values.js";
-import { type Entry, itemsOf } from "./conversation.js";
+import { allTools, type Entry, inCase, itemsOf } from "./conversation.js";
 import { firstAuthorOf, readEvent } from "./google-events.js";
 
 /** The older form lists calls and results apart, so their order among each other is lost. */
@@ -48,12 +48,10 @@ function readAgents(invocations: unknown[]): Map<string, Agent> {
     const details = eitherCase(eitherCase(invocation, "app_details"), "agent_details");
     for (const [name, detail] of Object.entries(fieldsOf(details))) {
       const known = agents.get(name);
-      const declared = readTools(eitherCase(detail, "tool_declarations"));
-      const tools = new Map([...(known?.tools ?? []), ...(declared ?? [])].map((tool) => [tool.name, tool]));
       agents.set(name, {
         description: null,
         instructions: known?.instructions ?? nameOf(fieldsOf(detail).instructions) ?? null,
-        tools: declared || known?.tools ? [...tools.values()] : null,
+        tools: allTools(known?.tools, readTools(eitherCase(detail, "tool_declarations"))),
       });
     }
   }
@@ -97,11 +95,7 @@ function readResult(result: unknown): Item[] {
 export function readAdkEvalResult(record: Fields): Item[] | undefined {
   const results = eitherCase(record, "eval_case_results");
   if (Array.isArray(results) && results.some((result) => eitherCase(result, "eval_metric_result_per_invocation"))) {
-    return results.flatMap((result, index) =>
-      readResult(result).map((item) =>
-        item.type === "problem" ? problemItem(`Case ${index + 1}: ${item.problem.reason}`, item.problem.remedy) : item,
-      ),
-    );
+    return results.flatMap((result, index) => inCase(index, readResult(result)));
   }
   if (eitherCase(record, "eval_metric_result_per_invocation")) return readResult(record);
   if (!eitherCase(record, "eval_set_id") || !eitherCase(record, "eval_cases")) return undefined;

@@ -1,4 +1,4 @@
-import { type Agent, type Case, UNNAMED_AGENT } from "../../../core/model/case.js";
+import { type Agent, type Case, type Tool, UNNAMED_AGENT } from "../../../core/model/case.js";
 import { FORMAT_VERSION } from "../../../core/model/format.js";
 import type { Reference } from "../../../core/model/reference.js";
 import { hashOf } from "../../../core/util/hash.js";
@@ -45,6 +45,21 @@ export interface Conversation {
 }
 
 export const UNKNOWN_AGENT: Agent = { description: null, instructions: null, tools: null };
+
+/** All the tools that an agent was ever offered, each as it was defined last. */
+export function allTools(known: Tool[] | null | undefined, added: Tool[] | null): Tool[] | null {
+  if (!known && !added) return null;
+  return [...new Map([...(known ?? []), ...(added ?? [])].map((tool) => [tool.name, tool])).values()];
+}
+
+/** A file of many cases is one record, so its problems say which case they are of. */
+export function inCase(index: number, items: Item[]): Item[] {
+  return items.map((item) =>
+    item.type === "problem"
+      ? { ...item, problem: { ...item.problem, reason: `Case ${index + 1}: ${item.problem.reason}` } }
+      : item,
+  );
+}
 
 function problemWith({ entries, failed }: Conversation): Item | undefined {
   if (entries.length > LIMITS.sessionMessages) return { type: "problem", problem: OVER_LIMIT.sessionMessages };

@@ -6,7 +6,7 @@ import { structured } from "../json-text.js";
 import { type Item, problemItem } from "../record-format.js";
 import { readTrajectory, withCallsParsed } from "../references/read-reference.js";
 import { eitherCase, type Fields, fieldsOf, listOf, nameOf } from "../values.js";
-import { type Entry, itemsOf } from "./conversation.js";
+import { allTools, type Entry, inCase, itemsOf, UNKNOWN_AGENT } from "./conversation.js";
 import { firstAuthorOf, readEvent } from "./google-events.js";
 import { readLabels } from "./labels.js";
 
@@ -38,9 +38,8 @@ function readEvents(events: unknown[], agents: Map<string, Agent>): Entry[] {
   });
   for (const { entry, offered } of entries) {
     if (!entry.author || !offered || offered === configured.get(entry.author)) continue;
-    const agent = agents.get(entry.author) ?? readAgent({});
-    const tools = new Map([...(agent.tools ?? []), ...offered].map((tool) => [tool.name, tool]));
-    agents.set(entry.author, { ...agent, tools: [...tools.values()] });
+    const agent = agents.get(entry.author) ?? UNKNOWN_AGENT;
+    agents.set(entry.author, { ...agent, tools: allTools(agent.tools, offered) });
   }
   return entries.map(({ entry, offered }) => {
     const all = agents.get(entry.author ?? "")?.tools ?? [];
@@ -81,7 +80,7 @@ function readCase(row: Fields): Item[] {
   const soleAgent = configs.length === 1 ? configs[0]?.[0] : undefined;
   const agent = labels.agent ?? nameOf(eitherCase(info, "root_agent_id")) ?? firstAuthorOf(entries) ?? soleAgent;
   const { instructions, tools } = partsOfRequest(row);
-  const known = agents.get(agent ?? UNNAMED_AGENT) ?? { ...readAgent({}), tools: readTools(tools) };
+  const known = agents.get(agent ?? UNNAMED_AGENT) ?? { ...UNKNOWN_AGENT, tools: readTools(tools) };
   agents.set(agent ?? UNNAMED_AGENT, { ...known, instructions: known.instructions ?? instructionsOf(instructions) });
 
   const last = entries.at(-1);
@@ -107,8 +106,6 @@ export function readGoogleDataset(record: Fields): Item[] | undefined {
     return "prompt" in record || eitherCase(record, "agent_data") ? readCase(record) : undefined;
   const candidate = nameOf(eitherCase(record, "candidate_name"));
   return cases.flatMap((row, index) =>
-    readCase({ ...(candidate && { candidate_name: candidate }), ...fieldsOf(row) }).map((item) =>
-      item.type === "problem" ? problemItem(`Case ${index + 1}: ${item.problem.reason}`, item.problem.remedy) : item,
-    ),
+    inCase(index, readCase({ ...(candidate && { candidate_name: candidate }), ...fieldsOf(row) })),
   );
 }

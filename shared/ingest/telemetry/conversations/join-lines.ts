@@ -10,6 +10,7 @@ import type { Format } from "../signal.js";
 import { LINKED_BY_HISTORY } from "../traces/link.js";
 import { FAILED_CALL, Transcript } from "../transcript.js";
 import { firstOf } from "../values.js";
+import { allTools } from "./conversation.js";
 import { joinSteps, stepSchema } from "./steps.js";
 
 /** What a line holds: a request with its response, messages, or one step. Only a loose call names no conversation. */
@@ -205,16 +206,14 @@ function joinStretch(stretch: Read[]): Line {
   return { session, format: last.format };
 }
 
-/** An agent has all the tools that it was ever offered. */
 function agentsOf(sessions: Case[]): Case["agents"] {
   const agents = new Map<string, Case["agents"][string]>();
   for (const [name, agent] of sessions.flatMap((session) => Object.entries(session.agents))) {
     const known = agents.get(name);
-    const tools = new Map([...(known?.tools ?? []), ...(agent.tools ?? [])].map((tool) => [tool.name, tool]));
     agents.set(name, {
       description: agent.description ?? known?.description ?? null,
       instructions: agent.instructions ?? known?.instructions ?? null,
-      tools: agent.tools || known?.tools ? [...tools.values()] : null,
+      tools: allTools(known?.tools, agent.tools),
     });
   }
   return Object.fromEntries(agents);
