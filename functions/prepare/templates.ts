@@ -1,8 +1,8 @@
-import pLimit from "p-limit";
 import type { Run } from "../../shared/core/model/run.js";
 import type { Blobs } from "../../shared/core/ports.js";
 import { readDocument, writeDocument } from "../../shared/core/storage/documents.js";
 import { workFolder } from "../../shared/core/storage/layout.js";
+import { readAhead } from "../../shared/core/util/streams.js";
 import type { Platform } from "../../shared/engine/platform.js";
 import { builtPartsOf } from "../../shared/engine/tasks/outputs.js";
 import { intakeOf } from "../../shared/engine/tasks/tasks.js";
@@ -25,9 +25,9 @@ export async function saveTemplates({ state, blobs }: Platform, run: Run): Promi
   if (await blobs.exists(keyOf(run))) return;
   const samples = new InstructionSamples();
   const built = await builtPartsOf(state, intakeOf(run));
-  await pLimit(16).map(built, async ({ instructions }) => {
-    if (instructions) samples.merge(await readDocument(blobs, instructions, instructionSamplesSchema));
-  });
+  const keys = built.flatMap(({ instructions }) => instructions ?? []);
+  for await (const part of readAhead(keys, (key) => readDocument(blobs, key, instructionSamplesSchema), 16))
+    samples.merge(part);
   const templates = samples.entries().flatMap(([, texts]) => findTemplates(texts.map(([, text]) => text)));
   await writeDocument(blobs, keyOf(run), templates);
 }

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
-import { MAX_HAND_BACKS } from "../../shared/engine/tasks/attempt.js";
-import { deliver, MAX_ATTEMPTS } from "../../shared/engine/tasks/deliver.js";
+import { MAX_ATTEMPTS, MAX_HAND_BACKS } from "../../shared/engine/tasks/attempt.js";
+import { deliver } from "../../shared/engine/tasks/deliver.js";
 import { numbered, refOf } from "../../shared/engine/tasks/tasks.js";
 import { aTask, type Bench, openBench } from "../adapters/fixtures.js";
 

@@ -16,7 +16,7 @@ export const toolSchema = z.object({
   hosted: z.literal(true).optional(),
 });
 
-export const agentSchema = z.object({
+const agentSchema = z.object({
   description: z.string().nullable(),
   /** Empty if it had none; null if the input does not say. */
   instructions: z.string().nullable(),

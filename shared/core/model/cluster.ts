@@ -20,7 +20,7 @@ export const suggestionSchema = z.object({
 });
 
 /** Among the cases with this value the cluster is commoner than among the rest, by more than chance. */
-export const concentrationSchema = z.object({
+const concentrationSchema = z.object({
   key: z.string(),
   value: z.string(),
   caseCount: count,

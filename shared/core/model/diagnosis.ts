@@ -42,7 +42,7 @@ export function diagnoseByCode(
   };
 }
 
-export function ledBy(root: Loss, losses: Loss[]): Loss[] {
+function ledBy(root: Loss, losses: Loss[]): Loss[] {
   const rankOf = (loss: Loss): number => Number(loss !== root) + Number(loss.mistake !== root.mistake);
   return losses.toSorted((a, b) => rankOf(a) - rankOf(b));
 }

@@ -10,7 +10,7 @@ export const aspectSchema = z.enum(["task", "tool_use", "response", "grounding",
  * `proven` stands whatever a judge thinks. `likely` fails a case when there is no judge, and a judge may dismiss it.
  * `suspected` counts only if a judge confirms it.
  */
-export const certaintySchema = z.enum(["proven", "likely", "suspected"]);
+const certaintySchema = z.enum(["proven", "likely", "suspected"]);
 
 /** What a failure has in common with others of its cause. */
 export const symptomSchema = z.object({

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-export const expectedCallSchema = z.object({
+const expectedCallSchema = z.object({
   name: z.string(),
   /** Absent if any arguments will do. */
   arguments: z.unknown().optional(),

@@ -4,13 +4,13 @@ import { usageSchema } from "./judge.js";
 
 const count = z.int().nonnegative();
 
-export const trialVerdictSchema = z.enum(["helps", "harms", "unclear", "not_reproduced"]);
+const trialVerdictSchema = z.enum(["helps", "harms", "unclear", "not_reproduced"]);
 
 /**
  * `mistake` is the cluster's own, and `other_fault` any other way to fail, such as giving up. An `open` replay ended
  * before that could be told, and an `error` got no answer from a model.
  */
-export const replayOutcomeSchema = z.enum(["fine", "mistake", "other_fault", "open", "error"]);
+const replayOutcomeSchema = z.enum(["fine", "mistake", "other_fault", "open", "error"]);
 
 /** Of replays, without those that are open or got no answer. */
 const tallySchema = z.object({ failed: count, of: count });

@@ -14,7 +14,7 @@ export interface Unseen {
 }
 
 /** With no metric, only what was rejected counts. */
-export function unseenOf(summary: Summary, metricName?: string): Unseen {
+function unseenOf(summary: Summary, metricName?: string): Unseen {
   const { cases, excluded, rejected, unread = rejected, metrics } = summary;
   const metric = metricName !== undefined && Object.hasOwn(metrics, metricName) ? metrics[metricName] : undefined;
   const { missing_data: missingData = 0, no_reference: noReference = 0 } = metric?.unscored ?? {};

@@ -5,17 +5,18 @@ import type { Sample } from "./sample.js";
 const HISTOGRAM_BANDS = 10;
 
 /**
- * The 95% interval of the mean, by `GroupedMean`'s method on the given range. Amounts have none, so theirs reaches past
+ * The 95% interval of the mean, by `unitMeanIntervalOf`'s method on the given range. Amounts have none, so theirs reaches past
  * their spread, the further the fewer they are: a small sample has seen little of a long tail. NaN stands for no value.
  */
 export function meanIntervalOf(values: number[], groups: (string | null)[], range?: Interval): Interval | null {
-  const [low, high] = range ?? paddedRangeOf(values);
-  const scaled = new GroupedMean();
-  values.forEach((value, at) => {
-    if (!Number.isNaN(value)) scaled.add((value - low) / (high - low), groups[at] ?? null);
-  });
-  const interval = scaled.meanInterval();
-  return interval && [low + interval[0] * (high - low), low + interval[1] * (high - low)];
+  const mean = new GroupedMean();
+  let [least, most] = [Number.POSITIVE_INFINITY, 0];
+  for (const [at, value] of values.entries()) {
+    if (Number.isNaN(value)) continue;
+    mean.add(value, groups[at] ?? null);
+    [least, most] = [Math.min(least, value), Math.max(most, value)];
+  }
+  return meanIntervalOfSample(mean.sample(), [least, most], range);
 }
 
 /** The same from totals. `spread` is the least and the greatest value. */
@@ -33,17 +34,6 @@ export function meanIntervalOfSample(sample: Sample, spread: Interval, range?: I
   return interval && [low + interval[0] * width, low + interval[1] * width];
 }
 
-function mostOf(values: number[]): number {
-  return values.reduce((most, value) => (Number.isNaN(value) ? most : Math.max(most, value)), 0);
-}
-
-function paddedRangeOf(values: number[]): Interval {
-  const most = mostOf(values);
-  const least = values.reduce((lowest, value) => (Number.isNaN(value) ? lowest : Math.min(lowest, value)), most);
-  const count = values.reduce((sum, value) => sum + Number(!Number.isNaN(value)), 0);
-  return padded([least, most], count);
-}
-
 function padded([least, most]: Interval, count: number): Interval {
   // Values that all agree show no spread, which is no proof that there is none.
   const spread = most - least || most || 1;
@@ -53,7 +43,8 @@ function padded([least, most]: Interval, count: number): Interval {
 
 /** From 0, with bands of a round width that hold every amount. Whole numbers get whole bands. */
 export function roundRangeOf(values: number[]): Interval {
-  const least = Math.max(mostOf(values) / HISTOGRAM_BANDS, values.some((value) => value % 1 > 0) ? 0.001 : 0.99);
+  const most = values.reduce((max, value) => Math.max(max, value || 0), 0);
+  const least = Math.max(most / HISTOGRAM_BANDS, values.some((value) => value % 1 > 0) ? 0.001 : 0.99);
   const power = 10 ** Math.floor(Math.log10(least));
   const width = [1, 2, 5].map((digit) => digit * power).find((each) => each > least) ?? 10 * power;
   return [0, Number((width * HISTOGRAM_BANDS).toPrecision(1))];

@@ -39,7 +39,7 @@ function designEffect(sample: Sample): number {
 }
 
 /**
- * The mean of values between 0 and 1. Values of one group, such as the traces of a session, rise and fall together,
+ * The mean of some values. Those of one group, such as the traces of a session, rise and fall together,
  * so they count for less than as many independent ones.
  */
 export class GroupedMean {
@@ -70,10 +70,6 @@ export class GroupedMean {
 
   shareInterval(): Interval | null {
     return shareIntervalOf(this.sample());
-  }
-
-  meanInterval(): Interval | null {
-    return unitMeanIntervalOf(this.sample());
   }
 
   sample(): Sample {

@@ -21,7 +21,7 @@ export async function writeDocument(blobs: Blobs, key: string, data: unknown): P
   return key;
 }
 
-/** Only to take out content that a person has deleted. */
+/** Never for what a task writes, since every attempt must find the first content. */
 export function replaceDocument(blobs: Blobs, key: string, data: unknown): Promise<void> {
   return blobs.replace(key, documentOf(data));
 }

@@ -18,6 +18,17 @@ export function sumBy<Item>(items: readonly Item[], amountOf: (item: Item) => nu
   return items.reduce((sum, item) => sum + amountOf(item), 0);
 }
 
+/** The index of the first item that passes a test which all later ones pass too, or else the length. */
+export function bisect<Item>(sorted: readonly Item[], isReached: (item: Item) => boolean): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (isReached(sorted[middle] as Item)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 /** Orders by code unit, which unlike `localeCompare` is the same on every machine. */
 export function compareText(a: string, b: string): number {
   return Number(a > b) - Number(a < b);

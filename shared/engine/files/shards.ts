@@ -25,8 +25,7 @@ const headlineSchema = caseRowSchema.pick({ id: true, agent: true, agentVersion:
   bytes: z.int(),
   time: z.string().nullable(),
   facets: z.array(facetSchema),
-  /** Absent in a run that format 1 left unfinished. */
-  conduct: conductSchema.optional(),
+  conduct: conductSchema,
   /** The conditions by which it is known to have failed. */
   known: z.array(z.string()).optional(),
 });
@@ -38,7 +37,7 @@ export const classifiedCaseSchema = z.object({ headline: headlineSchema, result:
 export const assignmentSchema = z.object({
   id: z.string(),
   /** Its main one. */
-  metric: z.string().optional(),
+  metric: z.string(),
   signatureIds: z.array(z.string()),
   dismissedFor: z.array(z.string().nullable()),
 });
@@ -47,9 +46,9 @@ export const assignmentSchema = z.object({
 const hitSchema = z.object({
   id: z.string(),
   losses: z.int(),
-  metrics: z.array(z.string()).default([]),
+  metrics: z.array(z.string()),
   /** One for each of its mistakes that has a loss. */
-  patterns: z.array(z.tuple([taxonomySchema, z.string()])).default([]),
+  patterns: z.array(z.tuple([taxonomySchema, z.string()])),
   critical: z.boolean(),
   root: z.boolean(),
   wouldPass: z.boolean(),

@@ -1,5 +1,6 @@
 import type { RunOptions } from "../../core/model/run.js";
 import { UsageError } from "../../core/util/errors.js";
+import { formatCount } from "../../core/wording/figures.js";
 import { readSummary } from "../files/summary.js";
 import type { Platform } from "../platform.js";
 import { preparedShardsOf } from "../tasks/outputs.js";
@@ -22,7 +23,7 @@ export async function withRubricSource({ state, blobs }: Platform, options: RunO
     throw refuse("It kept none. That takes a judge, and a metric that writes rubrics.");
   }
   if ((await readSummary(blobs, earlier)).cases > MOST_CASES) {
-    throw refuse(`It has over ${MOST_CASES.toLocaleString("en-US")} cases. Export the ones that you need as a set.`);
+    throw refuse(`It has over ${formatCount(MOST_CASES)} cases. Export the ones that you need as a set.`);
   }
   return { ...options, rubricsFrom: earlier.id };
 }

@@ -1,4 +1,4 @@
-import pLimit from "p-limit";
+import pMap from "p-map";
 import type { Run } from "../../core/model/run.js";
 import { STAGES, type Task } from "../../core/model/task.js";
 import { groupBy } from "../../core/util/collections.js";
@@ -24,8 +24,8 @@ export async function findRunnable(platform: Platform, run: Run): Promise<Task[]
   const unfinished = new Set<string | undefined>(pending.map(({ group }) => group));
   const candidates = pending.filter((task) => !unfinished.has(task.after?.group) && !isHeld(platform, task));
   const waitingTogether = groupBy(candidates, ({ after }) => after?.group).values();
-  const ready = await pLimit(PARALLEL_COUNTS).map(waitingTogether, async (tasks) =>
-    (await isReady(state, tasks[0])) ? tasks : [],
-  );
+  const ready = await pMap(waitingTogether, async (tasks) => ((await isReady(state, tasks[0])) ? tasks : []), {
+    concurrency: PARALLEL_COUNTS,
+  });
   return ready.flat().sort((a, b) => STAGES.indexOf(b.stage) - STAGES.indexOf(a.stage));
 }

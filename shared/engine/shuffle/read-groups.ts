@@ -1,10 +1,10 @@
-import { pMapIterable } from "p-map";
 import { z } from "zod";
 import { formatVersionSchema } from "../../core/model/format.js";
 import type { Blobs } from "../../core/ports.js";
 import { splitLines } from "../../core/storage/documents.js";
 import { compareText } from "../../core/util/collections.js";
 import { parseJson } from "../../core/util/json.js";
+import { readAhead } from "../../core/util/streams.js";
 import { isOver, type Size } from "../../ingest/telemetry/size.js";
 import { type Partition, readSlices } from "./partitions.js";
 
@@ -34,9 +34,7 @@ export async function readGroups<Item>(
 ): Promise<Group<Item>[]> {
   const lineSchema = z.object({ formatVersion: formatVersionSchema, hash: z.string(), record: schema });
   const groups = new Map<string, Group<Item> & { size: Size }>();
-  const slices = pMapIterable(await readSlices(blobs, partition), (slice) => blobs.read(slice.key, slice), {
-    concurrency: PARALLEL_READS,
-  });
+  const slices = readAhead(await readSlices(blobs, partition), (slice) => blobs.read(slice.key, slice), PARALLEL_READS);
   for await (const bytes of slices) {
     for (const line of splitLines(bytes)) {
       const { hash, record } = lineSchema.parse(parseJson(String(line)));

@@ -1,13 +1,12 @@
-import { pMapIterable } from "p-map";
 import { z } from "zod";
 import { formatVersionSchema } from "../../core/model/format.js";
 import type { Blobs } from "../../core/ports.js";
 import { parseJsonLines } from "../../core/storage/documents.js";
+import { readAhead } from "../../core/util/streams.js";
 
 /** A bucket holds the records whose hashes start with the same digits. */
 export const BUCKET_DIGITS = 4;
 export const BUCKETS = 16 ** BUCKET_DIGITS;
-const PARALLEL_INDEXES = 32;
 
 const spillSchema = z.object({
   formatVersion: formatVersionSchema,
@@ -20,6 +19,6 @@ export type Spill = z.infer<typeof spillSchema>;
 
 export async function* readSpills(blobs: Blobs, indexKeys: string[]): AsyncGenerator<Spill> {
   // Indexes wait as bytes, which take a fraction of the memory of their objects.
-  const stored = pMapIterable(indexKeys, (key) => blobs.read(key), { concurrency: PARALLEL_INDEXES });
+  const stored = readAhead(indexKeys, (key) => blobs.read(key));
   for await (const bytes of stored) yield* parseJsonLines(bytes, spillSchema);
 }

@@ -8,8 +8,6 @@ import type { Handler } from "./handler.js";
 import { takeLease } from "./leases.js";
 import { isReady, refOf } from "./tasks.js";
 
-export { MAX_ATTEMPTS } from "./attempt.js";
-
 /** More than a shard has. Only the few tasks with more followers list them twice. */
 const FEW_FOLLOWERS = 50;
 

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { describeFault, isDiskFull } from "../../core/util/errors.js";
 import type { Unscored } from "../../evaluate/metrics/metric.js";
-import { MAX_ATTEMPTS } from "./deliver.js";
+import { MAX_ATTEMPTS } from "./attempt.js";
 import type { TaskContext } from "./handler.js";
 
 /**

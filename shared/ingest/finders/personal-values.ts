@@ -90,6 +90,13 @@ const DETECTORS: Detector[] = [
     sign: /\d\.\d|:[\da-f]{0,4}:/i,
     accepts: (value, before) => isIP(value) && !isImpersonalAddress(value) && !/\b(?:version|v)\W*$/i.test(before),
   },
+  {
+    id: "phone",
+    kind: "a phone number",
+    secret: false,
+    pattern: /(?<![\w.,/#$€£-])\+?\(?\d[\d ().-]{5,20}\d(?: ?x\d{1,5})?(?![\w/]|[.,:]\d)/g,
+    accepts: isPhone,
+  },
 ];
 
 /** Private, loopback and mask addresses, and those so round that they are a service's or a version's. */
@@ -97,24 +104,17 @@ function isImpersonalAddress(address: string): boolean {
   return /^(?:0|10|127|255|192\.168|169\.254|172\.(?:1[6-9]|2\d|3[01]))\.|^\d\.\d\.\d\.\d$/.test(address);
 }
 
-const PHONE_SHAPED = /(?<![\w.,/#$€£-])\+?\(?\d[\d ().-]{5,20}\d(?: ?x\d{1,5})?(?![\w/]|[.,:]\d)/g;
 const PHONE_WORD =
   /\b(?:phone|telephone|tel|mobile|cell|fax|call(?:ed|ing)?|dial|text|sms|whatsapp|reach)\b[^.]{0,40}$/i;
 const DATE_OR_TOLL_FREE =
   /^\d{4}-\d\d-\d\d|^\d\d?[.-]\d\d?[.-]\d{4}|^(?:\+?1[ .-]?)?\(?8(\d)\1\)?[ .-]?\d{3}[ .-]?\d{4}$/;
 
-const PHONE: Detector = {
-  id: "phone",
-  kind: "a phone number",
-  secret: false,
-  pattern: PHONE_SHAPED,
-  accepts(value: string, before: string): boolean {
-    const digits = value.replace(/x\d+$/, "").replace(/\D/g, "").length;
-    if (digits < 7 || digits > 15 || DATE_OR_TOLL_FREE.test(value) || OTHER_NUMBER.test(before)) return false;
-    const isInternational = value.startsWith("+") && digits >= 10 && !/^\+\d+\.\d+$/.test(value);
-    return isInternational || PHONE_WORD.test(before) || isGroupedLikePhone(value);
-  },
-};
+function isPhone(value: string, before: string): boolean {
+  const digits = value.replace(/x\d+$/, "").replace(/\D/g, "").length;
+  if (digits < 7 || digits > 15 || DATE_OR_TOLL_FREE.test(value) || OTHER_NUMBER.test(before)) return false;
+  const isInternational = value.startsWith("+") && digits >= 10 && !/^\+\d+\.\d+$/.test(value);
+  return isInternational || PHONE_WORD.test(before) || isGroupedLikePhone(value);
+}
 
 /** Digits in groups that are not those of an amount, a range, a decimal or a row of small numbers. */
 function isGroupedLikePhone(value: string): boolean {
@@ -134,7 +134,7 @@ const MOST_VALUES = 200;
 export function personalValuesIn(text: string): PersonalValue[] {
   const found = maskedValuesIn(text).slice(0, MOST_VALUES);
   if (!/[\d@]/.test(text)) return found;
-  for (const { kind, secret, pattern, sign, accepts } of [...DETECTORS, PHONE]) {
+  for (const { kind, secret, pattern, sign, accepts } of DETECTORS) {
     if (sign && !sign.test(text)) continue;
     for (const { 0: value, index } of text.matchAll(pattern)) {
       if (found.length >= MOST_VALUES) return found;
@@ -148,7 +148,7 @@ export function personalValuesIn(text: string): PersonalValue[] {
 /** A placeholder counts as the value that it stands for. */
 function maskedValuesIn(text: string): PersonalValue[] {
   return placeholdersIn(text).flatMap(({ kind: id, value, index }) => {
-    const detector = [...DETECTORS, PHONE].find((each) => each.id === id);
+    const detector = DETECTORS.find((each) => each.id === id);
     // It may have been masked for what another text calls it.
     const before = blankPlaceholders(text.slice(Math.max(0, index - 60), index)).replace(/^.*\bcard\b/is, "");
     const isOtherNumber = ["card", "ssn", "phone"].includes(id) && OTHER_NUMBER.test(before);
@@ -165,7 +165,7 @@ export function replacePersonalValues(
   replace: (kind: PersonalKind, value: string) => string,
 ): string {
   if (!/[\d@]/.test(text)) return text;
-  return [...DETECTORS, PHONE].reduce(
+  return DETECTORS.reduce(
     (rest, { id, pattern, accepts }) =>
       rest.replace(pattern, (value: string, index: number) => {
         const before = (index < 60 ? lead : "") + blankPlaceholders(rest.slice(Math.max(0, index - 60), index));

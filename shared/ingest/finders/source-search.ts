@@ -1,3 +1,4 @@
+import { bisect } from "../../core/util/collections.js";
 import { TextIndex } from "./text-index.js";
 
 const BETWEEN = "\0";
@@ -24,14 +25,7 @@ export class SourceSearch<Source extends { text: string }> {
 
   firstWith(value: string): Source | undefined {
     const position = this.index.indexOf(this.fold(value));
-    if (position < 0) return undefined;
-    let [low, high] = [0, this.ends.length - 1];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.ends[middle] ?? 0) > position) high = middle;
-      else low = middle + 1;
-    }
-    return this.sources[low];
+    return position < 0 ? undefined : this.sources[bisect(this.ends, (end) => end > position)];
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Problem } from "../../core/model/rejection.js";
+import { formatCount } from "../../core/wording/figures.js";
 import type { Size } from "./size.js";
 
 const KIB = 1024;
@@ -33,8 +34,7 @@ export const LIMITS = {
   historyLength: 256 * KIB,
 } as const;
 
-const count = (value: number): string => value.toLocaleString("en-US");
-const inWords = ({ length, values }: Size): string => `${length / MIB} MiB or ${count(values)} JSON values`;
+const inWords = ({ length, values }: Size): string => `${length / MIB} MiB or ${formatCount(values)} JSON values`;
 const SMALLER_SESSIONS =
   "Give each conversation an id of its own, split a very long one, and refer to media by address.";
 const SMALLER_RECORDS = "Write one conversation or a smaller export batch on each line, and refer to media by address.";
@@ -45,7 +45,7 @@ export const OVER_LIMIT = {
     remedy: SMALLER_RECORDS,
   },
   recordValues: {
-    reason: `The record holds more than the limit of ${count(LIMITS.recordValues)} JSON values.`,
+    reason: `The record holds more than the limit of ${formatCount(LIMITS.recordValues)} JSON values.`,
     remedy: SMALLER_RECORDS,
   },
   nesting: {
@@ -53,7 +53,7 @@ export const OVER_LIMIT = {
     remedy: "Flatten the deeply nested value, or store it as text.",
   },
   spansPerTrace: {
-    reason: `The trace has more than the limit of ${count(LIMITS.spansPerTrace)} spans.`,
+    reason: `The trace has more than the limit of ${formatCount(LIMITS.spansPerTrace)} spans.`,
     remedy: "Start a new trace for each user turn, and join the turns with gen_ai.conversation.id.",
   },
   traceSize: {
@@ -65,7 +65,7 @@ export const OVER_LIMIT = {
     remedy: SMALLER_SESSIONS,
   },
   sessionMessages: {
-    reason: `The conversation has more than the limit of ${count(LIMITS.sessionMessages)} messages.`,
+    reason: `The conversation has more than the limit of ${formatCount(LIMITS.sessionMessages)} messages.`,
     remedy: SMALLER_SESSIONS,
   },
   subAgentDepth: {

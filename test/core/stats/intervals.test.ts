@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { GroupedMean, wilsonInterval } from "../../../shared/core/stats/intervals.js";
+import { GroupedMean, unitMeanIntervalOf, wilsonInterval } from "../../../shared/core/stats/intervals.js";
 
 function meanOf(values: number[], groupOf: (index: number) => string | null = () => null) {
   const mean = new GroupedMean();
@@ -32,8 +32,12 @@ test("ten copies of each session's outcome are no surer than one", () => {
 });
 
 test("nothing scored gives no figure, and perfect scores still leave doubt", () => {
-  expect([meanOf([]).mean(), meanOf([]).shareInterval(), meanOf([1]).meanInterval()]).toEqual([null, null, null]);
-  expect(meanOf([1, 1, 1, 1, 1]).meanInterval()[0]).toBeLessThan(0.6);
+  expect([meanOf([]).mean(), meanOf([]).shareInterval(), unitMeanIntervalOf(meanOf([1]).sample())]).toEqual([
+    null,
+    null,
+    null,
+  ]);
+  expect(unitMeanIntervalOf(meanOf([1, 1, 1, 1, 1]).sample())[0]).toBeLessThan(0.6);
 });
 
 test("a mean lies within its interval, which lies within the scale", () => {
@@ -43,7 +47,7 @@ test("a mean lies within its interval, which lies within the scale", () => {
       fc.integer({ min: 1, max: 4 }),
       (values, groups) => {
         const mean = meanOf(values, (index) => String(index % groups));
-        const [low, high] = mean.meanInterval();
+        const [low, high] = unitMeanIntervalOf(mean.sample());
         return low >= 0 && low <= mean.mean() && mean.mean() <= high && high <= 1;
       },
     ),

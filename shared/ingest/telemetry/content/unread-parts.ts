@@ -8,11 +8,13 @@ const HOSTED =
 const HARMLESS =
   /^(?:omitted_media|.*(?:thinking|reasoning)(?:[-_]?content)?|item_reference|compaction|container_upload|tool_reference|step-start|cache[-_]?point|video_?metadata|media_?resolution|part_?metadata|notification)$/i;
 
+/** A gap may name a type, and nothing that could be what someone said. */
+export const TYPE_NAME = /^[A-Za-z_][\w.-]{0,59}$/;
+
 /** The detail of the gap, if the part may hold a call, a result or evidence and was not understood. */
 export function unreadDetail(part: Part): string | undefined {
   if (part.type !== "opaque" || HOSTED.test(part.kind) || HARMLESS.test(part.kind)) return undefined;
   if (isRecord(part.value) && Object.keys(part.value).every((key) => key === "type")) return undefined;
-  // A gap may name a type, and nothing that could be what someone said.
-  const type = /^[A-Za-z_][\w.-]{0,59}$/.test(part.kind) ? `the type ${part.kind}` : "an unknown type";
+  const type = TYPE_NAME.test(part.kind) ? `the type ${part.kind}` : "an unknown type";
   return `A message has a part of ${type}, which lossmap does not read.`;
 }

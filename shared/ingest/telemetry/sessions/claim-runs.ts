@@ -1,5 +1,5 @@
 import type { ToolCallPart } from "../../../core/model/message.js";
-import { compareText, groupBy } from "../../../core/util/collections.js";
+import { bisect, compareText, groupBy } from "../../../core/util/collections.js";
 import { toJson } from "../../../core/util/json.js";
 import { callsOf } from "../content/draft.js";
 import type { ToolRun } from "../traces/trace.js";
@@ -40,16 +40,6 @@ function claim({ output, results }: Answer, runs: ToolRun[], runOf: Claims["runO
 /** Finds the span of each call of one trace and lane. It starts after the call, and no later than its agent's next. */
 export function claimRuns(answers: Answer[], toolRuns: ToolRun[]): Claims {
   const runs = toolRuns.toSorted((a, b) => compareText(a.start, b.start));
-  const firstFrom = (isReached: (run: ToolRun) => boolean): number => {
-    let [low, high] = [0, runs.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      const run = runs[middle];
-      if (run && isReached(run)) high = middle;
-      else low = middle + 1;
-    }
-    return low;
-  };
   // The time of an answer with no span is not known, so it may own any run since the answer before it.
   const recorded = answers.filter((answer) => !answer.isUnrecorded);
   const nextOf = new Map<Answer, Answer | undefined>();
@@ -60,13 +50,9 @@ export function claimRuns(answers: Answer[], toolRuns: ToolRun[]): Claims {
   const claims: Claims = { runOf: new Map(), leftOver: new Map() };
   const taken = new Set<ToolRun>();
   const windowOf = (answer: Answer, next: Answer | undefined): ToolRun[] => {
-    const end = next ? firstFrom((run) => run.start > next.step.start) : runs.length;
-    return runs
-      .slice(
-        firstFrom((run) => run.start >= answer.step.start),
-        end,
-      )
-      .filter((run) => !taken.has(run));
+    const start = bisect(runs, (run) => run.start >= answer.step.start);
+    const end = next ? bisect(runs, (run) => run.start > next.step.start) : runs.length;
+    return runs.slice(start, end).filter((run) => !taken.has(run));
   };
   let latest: Answer | undefined;
   for (const answer of answers) {

@@ -8,9 +8,9 @@ import { bestOf, firstOf, nameOf } from "../values.js";
 import { errorOf, type Node } from "./span-tree.js";
 import type { Step } from "./trace.js";
 
-/** A model call, with its whole input. */
 const MODEL_NAMES = ["gen_ai.request.model", "llm.model_name", "ai.model.id", "gen_ai.response.model"];
 
+/** A model call, with its whole input. */
 export interface Call extends Pick<Step, "lane" | "output" | "reply" | "responseId" | "model" | "failed" | "damage"> {
   /** The innermost of its spans. */
   node: Node;

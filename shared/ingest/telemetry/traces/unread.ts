@@ -1,7 +1,7 @@
 /** Finds the spans and events that may hold a call or a result, and that no dialect read. */
 import { callsOf, textOf } from "../content/draft.js";
 import { readMessages } from "../content/read-message.js";
-import { unreadDetail } from "../content/unread-parts.js";
+import { TYPE_NAME, unreadDetail } from "../content/unread-parts.js";
 import { structured } from "../json-text.js";
 import { fieldsOf, firstOf, nameOf } from "../values.js";
 import { hasContent } from "./find-calls.js";
@@ -27,10 +27,9 @@ const MESSAGE = /["']role["']: ?["'](?:user|assistant|model|system|human|ai|tool
 /** Anything shorter is a placeholder or a setting. */
 const SHORTEST_CONTENT = 20;
 
-/** A gap may name a type, and nothing that could be what someone said. */
 function named(what: string, type: unknown): string {
   const name = nameOf(type) ?? "";
-  return /^[A-Za-z_][\w.-]{0,59}$/.test(name) ? `${what} ${name}` : `${what} that cannot be shown`;
+  return TYPE_NAME.test(name) ? `${what} ${name}` : `${what} that cannot be shown`;
 }
 
 function holdsMessages([key, value]: [string, unknown]): boolean {
