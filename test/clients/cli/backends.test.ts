@@ -50,6 +50,12 @@ test("LOSSMAP_CLOUD outranks LOSSMAP_HOME, and gives way to --home or when it is
   expect(["by-flag", "by-variable"].map((home) => existsSync(join(folder, home)))).toEqual([true, true]);
 });
 
+test("an empty LOSSMAP_HOME is not set", async () => {
+  const { lossmapWith, write, folder } = workspace();
+  const { code } = await lossmapWith({ LOSSMAP_HOME: "" }, "run", write("a", chatFile(1)));
+  expect([code, existsSync(join(folder, ".lossmap"))]).toEqual([0, true]);
+});
+
 test("a deployment's settings are not taken from this machine's", () => {
   const env = { LOSSMAP_JUDGE: "mistyped", LOSSMAP_PREFIX: "other", LOSSMAP_PROJECT: "other" };
   expect(clientSettings("demo", env)).toMatchObject({ project: "demo", prefix: "lossmap", judge: null });
