@@ -147,7 +147,7 @@ export class ClusterTally {
 }
 
 function witnessOf(row: ReportedRow, metrics: string[]): Witness {
-  const { id, agent, agentVersion, time, bytes, preview, hits, conduct = { calls: [], traits: [] } } = row;
+  const { id, agent, agentVersion, time, bytes, preview, hits, conduct } = row;
   // A session that goes on keeps its start. With no time, the same id may hold a new answer to the same question.
   const print = hashOf(JSON.stringify([id, agent, agentVersion, time ?? [bytes, preview]])).slice(0, 12);
   return { ...conduct, agent, time, print, metrics, clusterIds: hits.map((hit) => hit.id) };

@@ -1,6 +1,7 @@
 import { type Agent, caseSchema } from "../../shared/core/model/case.js";
 import { caseResultSchema } from "../../shared/core/model/result.js";
 import type { Blobs } from "../../shared/core/ports.js";
+import { splitLines } from "../../shared/core/storage/documents.js";
 import { groupBy } from "../../shared/core/util/collections.js";
 import { parseJson, toJson } from "../../shared/core/util/json.js";
 import { readAhead } from "../../shared/core/util/streams.js";
@@ -11,7 +12,6 @@ import type { ReportIndex } from "../../shared/ui/report/embedded.js";
 import { type Candidate, REPORT_LIMITS } from "./selection.js";
 
 const PARALLEL_SHARDS = 4;
-const LINE_FEED = 0x0a;
 
 /**
  * The report's page, a conversation at a time, so that they are never all in memory.
@@ -59,16 +59,11 @@ async function readChosen(
   blobs: Blobs,
   shard: ReportedShard | undefined,
   chosen: Candidate[],
-): Promise<{ subject: Buffer; result: Buffer }[]> {
+): Promise<{ subject?: Buffer; result?: Buffer }[]> {
   if (!shard?.cases) return [];
-  const [cases, results] = await Promise.all([blobs.read(shard.cases), blobs.read(shard.results)]);
-  return chosen.map(({ line }) => ({ subject: lineOf(cases, line), result: lineOf(results, line) }));
-}
-
-function lineOf(bytes: Buffer, line: number): Buffer {
-  let start = 0;
-  for (let passed = 0; passed < line; passed++) start = bytes.indexOf(LINE_FEED, start) + 1;
-  return bytes.subarray(start, bytes.indexOf(LINE_FEED, start));
+  const linesOf = (key: string): Promise<Buffer[]> => blobs.read(key).then(splitLines);
+  const [cases, results] = await Promise.all([linesOf(shard.cases), linesOf(shard.results)]);
+  return chosen.map(({ line }) => ({ subject: cases[line], result: results[line] }));
 }
 
 const OMITTED_AGENT: Agent = {

@@ -5,6 +5,7 @@ import type { Run } from "../../core/model/run.js";
 import type { Summary } from "../../core/model/summary.js";
 import type { Outlet } from "../../core/ports.js";
 import { RESULT_FILES, resultKey } from "../../core/storage/layout.js";
+import { summaryJson } from "../../engine/files/summary.js";
 import type { Platform } from "../../engine/platform.js";
 import { BACKGROUND_MESSAGE } from "./names.js";
 
@@ -53,8 +54,6 @@ async function copyResults(artifacts: Bucket, run: Run, summary: Summary): Promi
     ),
   );
   // Last, so that whoever finds the summary finds the rest.
-  await target
-    .file(`${folder.join("/")}summary.json`)
-    .save(`${JSON.stringify(summary, null, 2)}\n`, { resumable: false });
+  await target.file(`${folder.join("/")}summary.json`).save(summaryJson(summary), { resumable: false });
   return output;
 }

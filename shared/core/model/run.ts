@@ -50,7 +50,7 @@ export const runOptionsSchema = z.object({
   budget: budgetSchema.optional(),
   /** The daily caps that it falls under: its monitor's, and its server's. */
   dailyCaps: z.array(sharedCapSchema).optional(),
-  /** Also joins the losses that say the same in other words. */
+  /** Also joins the mistakes that say the same in other words. */
   embeddings: embeddingsSpecSchema.optional(),
   /** A case that has any of these attributes, or one of these ids, is known to have failed. */
   knownFailures: z.object({ when: filtersSchema.shape.where.unwrap(), ids: z.array(z.string()) }).optional(),

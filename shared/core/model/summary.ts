@@ -90,7 +90,7 @@ export const summarySchema = z.object({
   breakdowns: z.array(breakdownSchema).optional(),
   /** Why the judge grouped only some of the mistakes, or none. Code grouped the rest by their wording. */
   groupingError: z.string().optional(),
-  /** With an error, some or all losses were clustered by their wording alone. */
+  /** With an error, some or all mistakes were clustered by their wording alone. */
   embeddings: z
     .object({
       name: z.string(),

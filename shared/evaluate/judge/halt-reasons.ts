@@ -1,4 +1,5 @@
 import { type Halt, type JudgeSpec, modelNameOf, type SharedCap } from "../../core/model/judge.js";
+import { formatCount } from "../../core/wording/figures.js";
 import { MOST_ALIKE } from "./halt-scope.js";
 import { DEADLINE_MINUTES } from "./providers/connect.js";
 import type { Credentials } from "./providers/provider.js";
@@ -95,7 +96,7 @@ export const haltReasons = {
     const limit = usd
       ? `daily budget of ${dollars(cap.dailyBudget)} allows no further call: ${dollars(usd.spent)} is spent, and the ` +
         `next could cost up to ${dollars(usd.next)}`
-      : `${cap.dailyCalls.toLocaleString("en-US")} daily calls are used up`;
+      : `${formatCount(cap.dailyCalls)} daily calls are used up`;
     const reason =
       `The ${cap.monitorId ? "monitor" : "server"}'s ${limit}. ` +
       `The work goes on by itself on ${until.slice(0, 10)} at 00:00 UTC, or as soon as that cap is raised.`;

@@ -1,5 +1,7 @@
 /** The steps that find every trace around a window, and its session, reading as little content as they can. */
+
 import { z } from "zod";
+import { formatCount } from "../../core/wording/figures.js";
 import { FetchRefused, MAX_TRACES } from "../sources/source-reader.js";
 import { hexId } from "../telemetry/signals/ids.js";
 import { cheapestRoute } from "./cheapest-route.js";
@@ -50,7 +52,7 @@ async function sizeUp(reader: Reader): Promise<void> {
 }
 
 function tooMany({ project }: Reader, traces: number): FetchRefused {
-  const [found, limit] = [traces, MAX_TRACES].map((count) => count.toLocaleString("en-US"));
+  const [found, limit] = [traces, MAX_TRACES].map(formatCount);
   return new FetchRefused(
     `The project ${project} has about ${found} traces or more in the window and the time around it, and the limit is ${limit}, whatever the sample or filters. Choose a shorter window, name sessions by id, or read a Logging sink's files: see docs/google-cloud.md.`,
   );

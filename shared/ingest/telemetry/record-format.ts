@@ -4,10 +4,7 @@ import type { Signal } from "./signal.js";
 import type { Fields } from "./values.js";
 
 export type Item =
-  | ({ type: "conversation" } & Line)
-  | { type: "signal"; signal: Signal }
-  /** `records` is how many spans or log records it stands for, if more than one. */
-  | { type: "problem"; problem: Problem; records?: number };
+  ({ type: "conversation" } & Line) | { type: "signal"; signal: Signal } | { type: "problem"; problem: Problem };
 
 /** Reads a JSON object of one format, and gives undefined for an object of any other. */
 export type RecordFormat = (record: Fields) => Item[] | undefined;

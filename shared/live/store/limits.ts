@@ -1,4 +1,5 @@
 import type { Problem } from "../../core/model/rejection.js";
+import { formatCount } from "../../core/wording/figures.js";
 
 /** docs/server.md states those that refuse or split input. */
 export const STORE_LIMITS = {
@@ -23,11 +24,11 @@ export const ODD_TRACE_ID: Problem = {
 };
 
 export const TOO_MANY_PARTS: Problem = {
-  reason: `The trace came in more than the limit of ${STORE_LIMITS.partsPerTrace.toLocaleString("en-US")} requests.`,
+  reason: `The trace came in more than the limit of ${formatCount(STORE_LIMITS.partsPerTrace)} requests.`,
   remedy: "Export with a batch processor, and start a new trace for each user turn.",
 };
 
 export const TOO_MANY_TRACES: Problem = {
-  reason: `The session has more than the limit of ${STORE_LIMITS.tracesPerSession.toLocaleString("en-US")} traces.`,
+  reason: `The session has more than the limit of ${formatCount(STORE_LIMITS.tracesPerSession)} traces.`,
   remedy: "Give each conversation an id of its own.",
 };

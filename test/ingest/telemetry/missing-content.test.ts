@@ -132,3 +132,9 @@ test.each([
   records[1].attributes["gcp.vertex.agent.llm_response"] = JSON.stringify(response);
   expect((await readAll({ file: otlpFile(records) })).cases.map(outline)).toEqual([expectedOutline(streamed)]);
 });
+
+test("log records with no trace id each count as unread", async () => {
+  const logRecords = [1, 2, 3].map(() => ({ eventName: "gen_ai.choice" }));
+  const { problems } = await readAll({ file: JSON.stringify({ resourceLogs: [{ scopeLogs: [{ logRecords }] }] }) });
+  expect(problems).toMatchObject([{ reason: expect.stringContaining("trace id is missing"), unread: 3 }]);
+});

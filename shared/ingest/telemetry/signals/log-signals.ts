@@ -47,5 +47,5 @@ export function logSignals(records: LogRecord[]): Item[] {
   if (untraced === 0) return items;
   const reason = `The trace id is missing from ${untraced} of the GenAI log records here.`;
   const remedy = "Set up a tracer provider beside the logger provider, so that each record has a span.";
-  return [...items, { type: "problem", problem: { reason, remedy }, records: untraced }];
+  return [...items, { type: "problem", problem: { reason, remedy, unread: untraced } }];
 }

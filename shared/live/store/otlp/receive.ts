@@ -35,7 +35,9 @@ export async function receiveOtlp(
   const signals = items.flatMap((item) => (item.type === "signal" ? item.signal : []));
   const { refusals } = await storeSignals(platform, signals, { origin: "otlp" });
   const problems = [
-    ...items.flatMap((item) => (item.type === "problem" ? { problem: item.problem, records: item.records ?? 1 } : [])),
+    ...items.flatMap((item) =>
+      item.type === "problem" ? { problem: item.problem, records: item.problem.unread ?? 1 } : [],
+    ),
     ...refusals.map(({ problem, signals: own }) => ({
       problem,
       records: sumBy(own, ({ span, events }) => (span ? 1 : events.length)),
