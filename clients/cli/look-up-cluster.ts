@@ -5,6 +5,7 @@ import type { Summary } from "../../shared/core/model/summary.js";
 import type { Trial } from "../../shared/core/model/trial.js";
 import { UsageError } from "../../shared/core/util/errors.js";
 import { getKnownClusters, withTriage } from "../../shared/diagnose/history/known.js";
+import { lastRunOf } from "../../shared/diagnose/history/sightings.js";
 import { findCluster } from "../../shared/diagnose/history/triage.js";
 import { readClusters } from "../../shared/engine/files/result-files.js";
 import { readSummary } from "../../shared/engine/files/summary.js";
@@ -26,7 +27,7 @@ export async function lookUpCluster(
 ): Promise<{ found?: FoundCluster; known?: KnownCluster }> {
   const wanted = id.trim().toLowerCase();
   const [known] = await getKnownClusters(backend.catalog, [wanted]);
-  const run = runName === undefined ? await lastRunOf(backend, known) : await findRun(backend.state, runName);
+  const run = runName === undefined ? await runToShow(backend, known) : await findRun(backend.state, runName);
   const all = run ? await readClusters(backend.blobs, run) : [];
   const own = [wanted, known?.id].flatMap((each) => all.filter((cluster) => cluster.id === each));
   const [cluster] = await withTriage(backend.catalog, own);
@@ -38,7 +39,7 @@ export async function lookUpCluster(
 }
 
 /** For a cluster that is not remembered, the newest run is the one whose output the id was read from. */
-async function lastRunOf({ state }: Backend, known: KnownCluster | undefined): Promise<Run | undefined> {
+async function runToShow({ state }: Backend, known: KnownCluster | undefined): Promise<Run | undefined> {
   if (!known) return (await state.listRuns({ limit: 1 }))[0];
-  return state.getRun(known.history.findLast(({ caseCount }) => caseCount > 0)?.runId ?? "");
+  return state.getRun(lastRunOf(known) ?? "");
 }

@@ -6,7 +6,12 @@ import { readDocument, writeDocument } from "../../shared/core/storage/documents
 import { printsKey, simulationKey } from "../../shared/core/storage/layout.js";
 import { Evidence, type ReadPrints, spanOf, type Witness } from "../../shared/diagnose/history/evidence.js";
 import { asTriaged } from "../../shared/diagnose/history/known.js";
-import { rememberSeen, rememberUnseen, type SightingOf } from "../../shared/diagnose/history/remember.js";
+import {
+  rememberRated,
+  rememberSeen,
+  rememberUnseen,
+  type SightingOf,
+} from "../../shared/diagnose/history/remember.js";
 import { selectionOf } from "../../shared/diagnose/history/selection.js";
 import { readHistory } from "../../shared/engine/files/cluster-history.js";
 import type { TaskContext } from "../../shared/engine/tasks/handler.js";
@@ -58,11 +63,10 @@ export async function recordHistory(
   const evidence = (await blobs.exists(simulationKey(run.id)))
     ? Evidence.ofSimulation(witnesses)
     : await Evidence.of(witnesses, earlierRuns(before, witnesses, run.id), readPrints);
-  // Sessions that were picked for their bad ratings say nothing of how common a cause is.
   const isFair = !run.monitor?.rated;
   const known = isFair
     ? await rememberSeen(catalog, seen, sightingOf, evidence)
-    : seen.flatMap(({ draft }) => before.get(draft.id) ?? []);
+    : await rememberRated(catalog, seen, run.id, witnesses);
 
   const found = tally.met();
   await rememberUnseen(

@@ -11,6 +11,7 @@ import {
   describeHarm,
   describeOtherCases,
   headingsOf,
+  NO_HISTORY,
   ROOT_CAUSES,
 } from "../../../shared/core/wording/clusters.js";
 import { countOf, formatCount, formatPercent } from "../../../shared/core/wording/figures.js";
@@ -91,6 +92,6 @@ function history(known: KnownCluster): string {
   return [
     `${status} First seen ${formatMinute(known.firstSeen)}, last seen ${formatMinute(known.lastSeen)} UTC.`,
     ...(known.ticket ? [`Ticket: ${plain(known.ticket)}`] : []),
-    table(["Run", "Latest case", "Version", "Found in"], rows),
+    rows.length > 0 ? table(["Run", "Latest case", "Version", "Found in"], rows) : NO_HISTORY,
   ].join("\n");
 }

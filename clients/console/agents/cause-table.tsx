@@ -3,7 +3,7 @@ import type { AgentCause, CauseTotals } from "../../../shared/core/model/causes.
 import type { Standing } from "../../../shared/core/model/known-cluster.js";
 import { STANDINGS } from "../../../shared/core/wording/clusters.js";
 import { countOf, formatCount, formatPercent } from "../../../shared/core/wording/figures.js";
-import { changeOf, describeTrial } from "../../../shared/core/wording/trial.js";
+import { changeOf, describeTrial, EDITS } from "../../../shared/core/wording/trial.js";
 import { Badge, type Tone } from "../../../shared/ui/components/badge.js";
 import { Sentence } from "../../../shared/ui/components/sentence.js";
 import type { Column } from "../../../shared/ui/components/table.js";
@@ -11,7 +11,7 @@ import { Sparkline } from "../charts/sparkline.js";
 import { DataTable } from "../components/data-table.js";
 import { VERDICTS } from "../evaluations/trial.js";
 import { links } from "../shell/links.js";
-import { NOUNS } from "./counts.js";
+import { describeRated, NOUNS } from "./counts.js";
 
 const TRENDS: Record<AgentCause["trend"], { label: string; tone: string }> = {
   rising: { label: "↗ Rising", tone: "score tone-bad" },
@@ -34,13 +34,13 @@ export function CauseTable({ label, agent, causes, totals, actions }: Props): JS
   const { firstDay, lastDay, kind } = totals;
   const columns: (Column<AgentCause> | false | undefined)[] = [
     { title: "Cause", kind: "main", cell: (cause) => <CauseTitle agent={agent} cause={cause} /> },
-    { title: "Failures explained", kind: "number", cell: ({ explains }) => <strong>{formatCount(explains)}</strong> },
+    { title: "Failures explained", kind: "number", cell: (cause) => <Explained cause={cause} /> },
     {
       title: "Occurs in",
       kind: "number",
-      cell: ({ cases, of }) =>
+      cell: ({ cases, of, rated }) =>
         cases === 0 ? (
-          <span class="muted">none in this period</span>
+          <span class="muted">{rated > 0 ? describeRated(rated) : "none in this period"}</span>
         ) : (
           <span>
             {formatCount(cases)}{" "}
@@ -72,7 +72,7 @@ export function CauseTable({ label, agent, causes, totals, actions }: Props): JS
           ),
       },
     { title: "Status", cell: (cause) => <Status cause={cause} /> },
-    { title: "Tested fix", cell: ({ trial }) => <TestedFix trial={trial} /> },
+    { title: "Tested fix", cell: (cause) => <TestedFix cause={cause} /> },
     actions && { title: "Triage", kind: "control", cell: actions },
   ];
   return (
@@ -83,7 +83,7 @@ export function CauseTable({ label, agent, causes, totals, actions }: Props): JS
 }
 
 function CauseTitle({ agent, cause }: { agent: string; cause: AgentCause }): JSX.Element {
-  const { id, title, runId, parts, mergedInto } = cause;
+  const { id, title, runId, parts, mergedInto, rated } = cause;
   const name = (
     <bdi>
       <Sentence text={title} />
@@ -93,6 +93,7 @@ function CauseTitle({ agent, cause }: { agent: string; cause: AgentCause }): JSX
     <>
       {runId ? <a href={links.run(runId, { view: "cluster", id })}>{name}</a> : name}
       <p class="meta">
+        {rated > 0 && <Badge tone="warn">Only in badly rated sessions</Badge>}
         {mergedInto && (
           <span>
             Merged into{" "}
@@ -115,6 +116,17 @@ function CauseTitle({ agent, cause }: { agent: string; cause: AgentCause }): JSX
   );
 }
 
+function Explained({ cause: { explains, mayExplainMore, rated } }: { cause: AgentCause }): JSX.Element {
+  if (rated > 0) return <span class="muted">not counted</span>;
+  if (mayExplainMore && explains === 0) return <span class="muted">not recorded</span>;
+  return (
+    <span>
+      {mayExplainMore && <span class="muted">at least </span>}
+      <strong>{formatCount(explains)}</strong>
+    </span>
+  );
+}
+
 function Status({ cause: { standing, ticket } }: { cause: AgentCause }): JSX.Element {
   return (
     <span class="stacked">
@@ -128,13 +140,20 @@ function Status({ cause: { standing, ticket } }: { cause: AgentCause }): JSX.Ele
   );
 }
 
-function TestedFix({ trial }: Pick<AgentCause, "trial">): JSX.Element {
+function TestedFix({ cause: { id, trial } }: { cause: AgentCause }): JSX.Element {
   if (!trial) return <span class="muted small">None</span>;
   const { tone, label } = VERDICTS[trial.verdict];
   return (
     <span class="stacked" title={describeTrial(trial)}>
       <Badge tone={tone}>{label}</Badge>
       <span class="muted small">{changeOf(trial)} failed</span>
+      {trial.runId ? (
+        <a class="small" href={links.run(trial.runId, { view: "cluster", id })}>
+          {EDITS[trial.edit]}
+        </a>
+      ) : (
+        <span class="muted small">{EDITS[trial.edit]}</span>
+      )}
     </span>
   );
 }

@@ -27,6 +27,7 @@ const MOST_AGENTS = 200;
 const VIEWS: { value: CauseView | undefined; label: string; empty: string }[] = [
   { value: undefined, label: "Counted", empty: "No cause was found in this period." },
   { value: "to_do", label: "To do", empty: "No cause is open, being investigated or back." },
+  { value: "rated", label: "Badly rated only", empty: "No cause shows only in badly rated sessions." },
   { value: "not_a_failure", label: "Not a failure", empty: "Nothing is marked as not a failure." },
   { value: "merged", label: "Merged", empty: "No cluster is merged into another." },
 ];
@@ -141,10 +142,12 @@ function CauseList({ agent, causes, view, onTriage }: ListProps): JSX.Element {
       </p>
       <Tabs
         label="Show"
-        options={VIEWS.map(({ value, label }) => ({
-          value,
-          label: `${label} (${formatCount(views[value ?? "counted"])})`,
-        }))}
+        options={VIEWS.filter(({ value }) => value !== "rated" || value === view || views.rated > 0).map(
+          ({ value, label }) => ({
+            value,
+            label: `${label} (${formatCount(views[value ?? "counted"])})`,
+          }),
+        )}
         value={view}
         onChange={(view) => refine({ view, cursor: undefined })}
       />
@@ -175,7 +178,10 @@ function CauseList({ agent, causes, view, onTriage }: ListProps): JSX.Element {
         A {noun} counts once and has one diagnosis: a judge's if there is one, and of those the newest. A trend holds
         the later half of the days against the earlier, among {noun}s that were picked and scored alike, and is named
         only if chance would hardly explain it.
-        {totals.unlisted > 0 && ` ${countOf(totals.unlisted, "smaller cluster")} did not fit on this list.`}
+        {totals.unlisted > 0 &&
+          ` The evaluations' reports have ${countOf(totals.unlisted, "more cluster")}, of one-offs or too small for this list.`}
+        {views.rated > 0 &&
+          " Badly rated sessions are no fair sample, so a cause that only they show has no rank, share or trend."}
       </p>
     </>
   );

@@ -1,6 +1,7 @@
 // What an agent's counts are of, and the days that they cover.
 
 import type { CaseKind, CauseTotals } from "../../../shared/core/model/causes.js";
+import type { MOST_RATED } from "../../../shared/core/model/known-cluster.js";
 import { countOf, formatCount } from "../../../shared/core/wording/figures.js";
 import { formatDay } from "../charts/day-chart.js";
 
@@ -10,6 +11,9 @@ export const NOUNS: Record<CaseKind, string> = {
   simulated_session: "simulated session",
   simulated_trace: "simulated trace",
 };
+
+/** Importing the value would bring the schemas into the bundle. */
+const REMEMBERED: typeof MOST_RATED = 100;
 
 const list = new Intl.ListFormat("en-GB");
 
@@ -37,14 +41,26 @@ export function describeScored(totals: CauseTotals): string {
 
 /** How the failed cases divide, so that the list adds up. */
 export function describeFailed(totals: CauseTotals): string {
-  const { kind, scored, failed, mayBeMore, explained, dismissed } = totals;
+  const { kind, scored, failed, mayBeMore, explained, dismissed, undiagnosed } = totals;
   if (scored === 0) return `No ${NOUNS[kind]} has a score in this period.`;
   if (failed === 0) return `No failure was found in ${describeScored(totals)}.`;
-  const rest = failed - explained - dismissed;
+  const rest = failed - explained - dismissed - undiagnosed;
   const shares = [
-    `The counted causes explain ${formatCount(explained)}`,
+    ...(failed > undiagnosed ? [`The counted causes explain ${formatCount(explained)}`] : []),
     ...(dismissed > 0 ? [`${formatCount(dismissed)} came from what is now marked as not a failure`] : []),
     ...(rest > 0 ? [`${formatCount(rest)} ${rest === 1 ? "has" : "have"} no cause on this list`] : []),
   ];
-  return `Of ${describeScored(totals)}, ${mayBeMore ? "at least " : ""}${formatCount(failed)} failed. ${shares.join(", and ")}.`;
+  return [
+    `Of ${describeScored(totals)}, ${mayBeMore ? "at least " : ""}${formatCount(failed)} failed.`,
+    shares.length > 0 && `${shares.join(", and ")}.`,
+    undiagnosed > 0 &&
+      `An earlier release of lossmap scored ${formatCount(undiagnosed)} of the failures, and did not record here which cause explains them. Evaluate them again to rank their causes.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** "3 badly rated sessions". */
+export function describeRated(sessions: number): string {
+  return `${sessions < REMEMBERED ? "" : "at least "}${countOf(sessions, "badly rated session")}`;
 }

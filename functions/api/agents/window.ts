@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Rollup } from "../../../shared/core/catalog/rollups.js";
 import { parseTime } from "../../../shared/core/util/time.js";
 import type { Server } from "../../../shared/live/server.js";
-import { readRollups } from "../../../shared/results/rollups/read.js";
+import { type DayRange, readRollups } from "../../../shared/results/rollups/read.js";
 
 const DAYS = { byDefault: 90, atMost: 366 };
 
@@ -20,12 +20,24 @@ export interface Window {
   until?: string;
 }
 
-export function readWindow({ platform }: Server, agent: string, window: Window): Promise<Rollup[]> {
+export function readWindow(server: Server, agent: string, window: Window): Promise<Rollup[]> {
+  return readRollups(server.platform.catalog, agent, rangeOf(server, window), mostDaysOf(window));
+}
+
+/** The days that a window covers, once it is read: it starts later than was asked if it has too many. */
+export function coveredBy(server: Server, window: Window, rollups: Rollup[]): DayRange {
+  return { ...rangeOf(server, window), ...(rollups.length === mostDaysOf(window) && { from: rollups[0]?.day }) };
+}
+
+function mostDaysOf({ since }: Window): number {
+  return since ? DAYS.atMost : DAYS.byDefault;
+}
+
+function rangeOf({ platform }: Server, window: Window): DayRange {
   const dayOf = (field: keyof Window, later: number): string | undefined => {
     const given = window[field];
     if (!given) return undefined;
     return new Date(Date.parse(parseTime(given, platform.clock.now(), field)) + later).toISOString().slice(0, 10);
   };
-  const range = { from: dayOf("since", 0), below: dayOf("until", millisecondsInDay - 1) };
-  return readRollups(platform.catalog, agent, range, window.since ? DAYS.atMost : DAYS.byDefault);
+  return { from: dayOf("since", 0), below: dayOf("until", millisecondsInDay - 1) };
 }

@@ -21,7 +21,7 @@ import { body, json, router } from "../http/router.js";
 const tags = ["Clusters"];
 const params = z.object({ id: z.string() });
 const viewSchema = knownClusterSchema
-  .omit({ structure: true, wordings: true, mistake: true, sameAs: true, mergedAfter: true })
+  .omit({ structure: true, wordings: true, mistake: true, sameAs: true, mergedAfter: true, rated: true })
   .extend({ standing: standingSchema })
   .meta({ id: "KnownCluster" });
 const changedSchema = z.object({ changed: z.array(viewSchema) });
@@ -33,6 +33,11 @@ const editSchema = triageSchema.extend({
 });
 const mergeSchema = z.strictObject({
   into: z.string().nullable().describe("Null undoes a merge."),
+  from: z
+    .string()
+    .nullable()
+    .optional()
+    .describe("The `mergedInto` that you saw. If someone else has changed it since, this is refused with 409."),
   keepCounting: z.boolean().optional().describe("Refuse with 409 if failures would stop or start counting."),
 });
 const mergedSchema = changedSchema.extend({
@@ -110,8 +115,8 @@ export const clustersRoutes = router()
       responses: { 200: json(mergedSchema, CHANGED) },
     }),
     async (c) => {
-      const { into, keepCounting } = c.req.valid("json");
-      const merging = mergeCluster(c.var.platform.catalog, c.req.valid("param").id, into, { keepCounting });
+      const { into, ...expected } = c.req.valid("json");
+      const merging = mergeCluster(c.var.platform.catalog, c.req.valid("param").id, into, expected);
       const { changed, counting } = await merging.catch(asNotFound);
       return c.json({ changed: changed.map(viewOf), counting }, 200);
     },

@@ -70,10 +70,7 @@ async function planOf(
   const { judge, model = judge } = server.settings;
   const reported = await reportedRunNamed(server, run);
   if (!model)
-    throw new ApiError(
-      409,
-      "The server has no model to play the agent. Whoever runs it can start lossmap serve with --model or --judge.",
-    );
+    throw new ApiError(409, "The server has no model to play the agent. Ask whoever runs it to give it a judge.");
   return planTrial(server.platform, reported, { ...request, clusterId: cluster, model, judge }, {});
 }
 

@@ -12,6 +12,9 @@ export const UNDATED = "0";
 /** The selection of cases that were chosen one by one, whose shares say nothing of the rest. */
 export const HAND_PICKED = "by hand";
 
+/** The selection of cases that format 1 scored. It recorded no selection and no diagnosis, and cut clusters otherwise. */
+export const OF_FORMAT_1 = "format 1";
+
 const count = z.int().nonnegative();
 const ofRun = { formatVersion: formatVersionSchema, runId: z.string(), generation: z.int().positive() };
 const agentDay = { agent: z.string(), day: z.string() };

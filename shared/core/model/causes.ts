@@ -19,9 +19,15 @@ export const agentCauseSchema = knownClusterSchema.pick({ id: true, metric: true
   dismissed: z.boolean().describe("It is itself marked as not a failure for this agent. A merge overrides that."),
   mergedInto: z.object({ id: z.string(), title: z.string(), dismissed: z.boolean() }).nullable(),
   parts: count.describe("The clusters that were merged into it. Its figures include theirs."),
-  trial: knownClusterSchema.shape.trial.unwrap().nullable().describe("The latest trial of a fix."),
+  trial: knownClusterSchema.shape.trial
+    .unwrap()
+    .extend({ runId: z.string().nullable().describe("Null once that run is gone.") })
+    .nullable()
+    .describe("The latest trial of a fix."),
   runId: z.string().nullable().describe("The last run that found it and is still kept."),
   explains: count.describe("The failed cases whose diagnosis it is."),
+  mayExplainMore: z.boolean().describe("It occurs among failures whose diagnosis format 1 did not record."),
+  rated: count.describe("If only a monitor's badly rated sessions show it in the period, how many do. Otherwise 0."),
   cases: count.describe("Those in which it occurs, failed or not."),
   of: count.describe("The cases that were scored in a way that finds it."),
   series: z.string().nullable().describe("The series on which `days` and `trend` rest."),
@@ -31,7 +37,7 @@ export const agentCauseSchema = knownClusterSchema.pick({ id: true, metric: true
     .describe("Its share in the later half of the days, against the earlier."),
 });
 
-export const causeViewSchema = z.enum(["counted", "to_do", "not_a_failure", "merged", "all"]);
+export const causeViewSchema = z.enum(["counted", "to_do", "rated", "not_a_failure", "merged", "all"]);
 
 /** What the counts of a list of causes cover. */
 export const causeTotalsSchema = z.object({
@@ -44,7 +50,8 @@ export const causeTotalsSchema = z.object({
   mayBeMore: z.boolean().describe("Only checks looked at some cases, so more may have failed."),
   explained: count.describe("The failed cases that the counted causes explain."),
   dismissed: count.describe("Those explained by what has since been marked as not a failure."),
-  unlisted: count.describe("Clusters too small to be listed."),
+  undiagnosed: count.describe("Those whose diagnosis format 1 did not record."),
+  unlisted: count.describe("Gathered one-offs, and clusters too small to be listed."),
 });
 
 export type CaseKind = z.infer<typeof caseKindSchema>;

@@ -6,6 +6,7 @@ import { basisSchema } from "./result.js";
 import { trialSchema } from "./trial.js";
 
 export const MOST_WORDINGS = 12;
+export const MOST_RATED = 100;
 
 const time = z.iso.datetime();
 const agentsSchema = z.array(z.string().nullable());
@@ -57,6 +58,8 @@ export const knownClusterSchema = clusterSchema.pick({ id: true, metric: true, t
   returnedAt: time.nullable(),
   /** Oldest first. */
   history: z.array(sightingSchema),
+  /** The latest sessions in which a monitor found it only because they were rated badly, oldest first. */
+  rated: z.array(z.object({ runId: z.string(), print: z.string(), time })).optional(),
   name: z.string().nullable(),
   status: clusterStatusSchema,
   statusAt: time.nullable(),

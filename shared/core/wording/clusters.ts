@@ -78,3 +78,5 @@ export function describeGain(
 export function describeConcentration({ caseCount, of, elsewhere }: Concentration): string {
   return `${formatCount(caseCount)} of ${countOf(of, "case")} (${formatPercent(caseCount / of)}), against ${formatPercent(elsewhere)} of the rest`;
 }
+
+export const NO_HISTORY = "No run counts in its history. Deleted runs do not, nor do those of badly rated sessions.";

@@ -4,7 +4,7 @@ import type { ReplayOutcome, Tally, Trial, TrialVerdict } from "../model/trial.j
 import { SUGGESTION_CAVEAT } from "./clusters.js";
 import { countOf, formatCount } from "./figures.js";
 
-const EDITS: Record<Trial["edit"], string> = {
+export const EDITS: Record<Trial["edit"], string> = {
   suggestion: "The suggested edit",
   own: "Your edit",
   revised: "The judge's revision",

@@ -29,6 +29,11 @@ export async function readTriagedClusters(catalog: Catalog): Promise<KnownCluste
   return rows.filter(({ sameAs }) => !sameAs);
 }
 
+/** Those that badly rated sessions have shown from this day on, the latest first. */
+export async function readRatedClusters(catalog: Catalog, from = "0"): Promise<KnownCluster[]> {
+  return (await catalog.list(KNOWN_CLUSTERS, { order: "ratedAt", from }, { limit: MOST_UNTRIAGED })).rows;
+}
+
 /** The last seen first, each cluster once. */
 export async function listKnownClusters(
   catalog: Catalog,

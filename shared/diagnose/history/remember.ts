@@ -1,13 +1,13 @@
 import pLimit from "p-limit";
 import { isTriaged, KNOWN_CLUSTERS } from "../../core/catalog/clusters.js";
 import { FORMAT_VERSION } from "../../core/model/format.js";
-import { type KnownCluster, MOST_WORDINGS, type Sighting } from "../../core/model/known-cluster.js";
+import { type KnownCluster, MOST_RATED, MOST_WORDINGS, type Sighting } from "../../core/model/known-cluster.js";
 import type { Catalog } from "../../core/ports.js";
-import { earlierOf, laterOf } from "../../core/util/collections.js";
+import { compareText, earlierOf, laterOf } from "../../core/util/collections.js";
 import type { Draft } from "../draft.js";
-import type { Evidence } from "./evidence.js";
+import type { Evidence, Witness } from "./evidence.js";
 import { readKnownClusters } from "./known.js";
-import { courseOf, withSighting } from "./sightings.js";
+import { courseOf, lastRunOf, withSighting } from "./sightings.js";
 
 const PARALLEL_WRITES = 16;
 const MOST_AGENTS = 50;
@@ -33,6 +33,35 @@ export async function rememberSeen(
     catalog.update(KNOWN_CLUSTERS, each.draft.id, (known) =>
       afterSeeing(before(known, each, sightingOf), each, sightingOf, evidence),
     ),
+  );
+  return rows.filter((row) => row !== undefined);
+}
+
+/**
+ * Sessions that were picked for their bad ratings say nothing of how common a cause is, so they stay out of its
+ * history. They do show that it exists, so it can be triaged, and that a fix did not hold.
+ */
+export async function rememberRated(
+  catalog: Catalog,
+  seen: Seen[],
+  runId: string,
+  witnesses: Witness[],
+): Promise<KnownCluster[]> {
+  const rows = await pLimit(PARALLEL_WRITES).map(seen, (each) =>
+    catalog.update(KNOWN_CLUSTERS, each.draft.id, (stored) => {
+      const known = stored ?? firstSight(each);
+      const own = witnesses
+        .filter(({ clusterIds }) => clusterIds.includes(known.id))
+        .map(({ print, time }) => ({ runId, print, time: time ?? each.lastSeen }));
+      const others = known.rated?.filter((old) => old.runId !== runId && !own.some(({ print }) => print === old.print));
+      const undoesFix = known.status === "fixed" && own.some(({ time }) => time > (known.statusAt ?? ""));
+      return {
+        ...known,
+        ...(known.history.length === 0 && describedBy(known, each)),
+        rated: [...(others ?? []), ...own].sort((a, b) => compareText(a.time, b.time)).slice(-MOST_RATED),
+        ...(undoesFix && { status: "open" as const, returnedAt: each.lastSeen }),
+      };
+    }),
   );
   return rows.filter((row) => row !== undefined);
 }
@@ -69,9 +98,11 @@ export async function rememberUnseen(
 /** What a run saw before it was resumed was provisional. It stays only if people have acted on it. */
 function before(known: KnownCluster | undefined, seen: Seen, sightingOf: SightingOf): KnownCluster {
   if (!known) return firstSight(seen);
+  if (known.rated && known.history.length === 0)
+    return { ...known, firstSeen: seen.firstSeen, lastSeen: seen.lastSeen };
   const runId = sightingOf(seen.metrics, seen.agents)?.runId;
   const isProvisional = known.history.length > 0 && known.history.every((each) => each.runId === runId);
-  return isProvisional && !isTriaged(known) ? firstSight(seen) : known;
+  return isProvisional && !isTriaged(known) ? { ...firstSight(seen), rated: known.rated } : known;
 }
 
 function firstSight({ draft, firstSeen, lastSeen }: Seen): KnownCluster {
@@ -83,8 +114,9 @@ function firstSight({ draft, firstSeen, lastSeen }: Seen): KnownCluster {
 }
 
 function afterSeeing(known: KnownCluster, seen: Seen, sightingOf: SightingOf, evidence: Evidence): KnownCluster {
-  const { draft, caseCount, firstSeen, lastSeen } = seen;
-  const agents = [...new Set([...known.agents, ...seen.agents])].slice(0, MOST_AGENTS);
+  const { draft, caseCount, lastSeen } = seen;
+  const described = describedBy(known, seen);
+  const { agents } = described;
   const sighting = sightingOf(seen.metrics, agents);
   const conditions = evidence.conditionsOf(draft, known);
   const hits = evidence.freshHits(draft.id, known);
@@ -98,8 +130,20 @@ function afterSeeing(known: KnownCluster, seen: Seen, sightingOf: SightingOf, ev
   return {
     ...known,
     ...conditions,
-    agents,
+    ...described,
     history,
+    status: undoesFix ? "open" : known.status,
+    returnedAt: undoesFix || isComeback ? lastSeen : known.returnedAt,
+  };
+}
+
+function describedBy(
+  known: KnownCluster,
+  seen: Seen,
+): Pick<KnownCluster, "agents" | "title" | "metrics" | "structure" | "wordings" | "firstSeen" | "lastSeen"> {
+  const { draft, firstSeen, lastSeen } = seen;
+  return {
+    agents: [...new Set([...known.agents, ...seen.agents])].slice(0, MOST_AGENTS),
     title: draft.title,
     metrics: [...new Set([known.metric, ...known.metrics, ...seen.metrics])],
     structure: draft.structure || known.structure,
@@ -108,24 +152,22 @@ function afterSeeing(known: KnownCluster, seen: Seen, sightingOf: SightingOf, ev
     ].slice(0, MOST_WORDINGS),
     firstSeen: earlierOf(firstSeen, known.firstSeen),
     lastSeen: laterOf(lastSeen, known.lastSeen),
-    status: undoesFix ? "open" : known.status,
-    returnedAt: undoesFix || isComeback ? lastSeen : known.returnedAt,
   };
 }
 
 /** Takes a deleted run out of its clusters' histories. One that no other run saw and no triage needs goes with it. */
 export async function forgetRunInHistory(catalog: Catalog, runId: string): Promise<void> {
-  const isOther = (sighting: Sighting): boolean => sighting.runId !== runId;
+  const isOther = (sighting: { runId: string }): boolean => sighting.runId !== runId;
   const all = await readKnownClusters(catalog);
   const targets = new Set(all.map(({ mergedInto }) => mergedInto));
-  const touched = all.filter(({ history }) => !history.every(isOther));
+  const touched = all.filter(({ history, rated = [] }) => ![...history, ...rated].every(isOther));
   await pLimit(PARALLEL_WRITES).map(touched, async ({ id }) => {
     const left = await catalog.update(
       KNOWN_CLUSTERS,
       id,
-      (known) => known && { ...known, history: known.history.filter(isOther) },
+      (known) => known && { ...known, history: known.history.filter(isOther), rated: known.rated?.filter(isOther) },
     );
-    if (left && !isTriaged(left) && !targets.has(id) && left.history.every(({ caseCount }) => caseCount === 0)) {
+    if (left && !isTriaged(left) && !targets.has(id) && lastRunOf(left) === undefined) {
       await catalog.delete(KNOWN_CLUSTERS, [id]);
     }
   });

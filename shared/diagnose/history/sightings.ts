@@ -38,6 +38,11 @@ export function courseOf({ history }: Pick<KnownCluster, "history">): { isGone: 
   return { isGone: since > 0 && isGone(), returnedAt };
 }
 
+/** The last run that found it, and one of badly rated sessions only if no other did. */
+export function lastRunOf({ history, rated }: KnownCluster): string | undefined {
+  return (history.findLast(({ caseCount }) => caseCount > 0) ?? rated?.at(-1))?.runId;
+}
+
 export function standingOf(known: KnownCluster): Standing {
   if (known.mergedInto) return "merged";
   if (known.status !== "open") return known.status;

@@ -96,13 +96,18 @@ export async function mergeCluster(
   catalog: Catalog,
   id: string,
   into: string | null,
-  { keepCounting = false } = {},
+  { keepCounting = false, from }: { keepCounting?: boolean; from?: string | null } = {},
 ): Promise<Merged> {
   const source = await findToChange(catalog, id);
   const named = into === null ? undefined : await findToChange(catalog, into);
   const target = named?.mergedInto ? await findCluster(catalog, named.mergedInto) : named;
   if (target?.id === source.id) throw new UsageError("These are one cluster already.");
   const [former] = source.mergedInto ? await getKnownClusters(catalog, [source.mergedInto]) : [];
+
+  if (from !== undefined && source.mergedInto !== from && source.mergedInto !== (target?.id ?? null)) {
+    const since = former ? `merged it into "${former.name ?? former.title}"` : "undone its merge";
+    throw new ConflictError(`Nothing was changed, because someone has meanwhile ${since}.`);
+  }
 
   const isCounted = ({ dismissedFor }: KnownCluster): boolean =>
     !dismissedFor.some((each) => source.agents.includes(each));
@@ -127,7 +132,12 @@ export async function mergeCluster(
 
 /** Runs that reported during a merge gave both clusters' mistakes one id, and cannot tell them apart again. */
 async function notePartedCounts(catalog: Catalog, part: KnownCluster, whole: KnownCluster): Promise<void> {
-  const last = whole.history.findLast(({ runId, caseCount }) => caseCount > 0 && !part.mergedAfter?.includes(runId));
-  if (last)
-    await change(catalog, [part, whole], ({ mixedUntil = "" }) => ({ mixedUntil: laterOf(mixedUntil, last.time) }));
+  const mixed = whole.history.filter(({ runId, caseCount }) => caseCount > 0 && !part.mergedAfter?.includes(runId));
+  const last = mixed.at(-1);
+  if (!last) return;
+  await change(catalog, [part, whole], ({ mixedUntil = "", trial }) => ({
+    mixedUntil: laterOf(mixedUntil, last.time),
+    // It may have tested the other's fix, on the other's cases.
+    trial: mixed.some(({ runId }) => runId === trial?.runId) ? undefined : trial,
+  }));
 }

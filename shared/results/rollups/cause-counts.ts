@@ -1,5 +1,5 @@
 /** How often each cause occurs in a period, and whether that is changing. */
-import { type Cohort, HAND_PICKED, type Rollup, UNDATED } from "../../core/catalog/rollups.js";
+import { type Cohort, HAND_PICKED, OF_FORMAT_1, type Rollup, UNDATED } from "../../core/catalog/rollups.js";
 import { type AgentCause, type CaseKind, caseKindSchema, type Evaluated } from "../../core/model/causes.js";
 import type { Series } from "../../core/model/dashboard.js";
 import { wilsonInterval } from "../../core/stats/intervals.js";
@@ -28,6 +28,10 @@ export function evaluatedIn(cohorts: DayCohort[]): Evaluated[] {
 
 export function casesOf(counts: { cases: number }[]): number {
   return sumBy(counts, ({ cases }) => cases);
+}
+
+export function undiagnosedIn({ selection, failed, mixes }: Cohort): number {
+  return selection === OF_FORMAT_1 ? failed - sumBy(mixes, ({ explains }) => explains) : 0;
 }
 
 /** `standsFor` gives the cluster that an id counts for. A case that has several of its ids counts once. */

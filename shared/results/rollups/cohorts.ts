@@ -1,5 +1,5 @@
 /** A day's cases by their causes. Each case counts once and has one diagnosis, whichever runs evaluated it. */
-import { type Cohort, type Entry, HAND_PICKED, type ScoreBatch } from "../../core/catalog/rollups.js";
+import { type Cohort, type Entry, HAND_PICKED, OF_FORMAT_1, type ScoreBatch } from "../../core/catalog/rollups.js";
 import type { CaseKind } from "../../core/model/causes.js";
 import type { Series } from "../../core/model/dashboard.js";
 import { groupBy, sumBy } from "../../core/util/collections.js";
@@ -71,7 +71,7 @@ function marksByCase({ marked, entries }: Newest): Map<Entry, Marked[]> {
 /** A case that any run took without picking stays a fair one, when it is later picked for another look. */
 function selectionsIn(batches: ScoreBatch[]): (entry: Entry) => string | undefined {
   const first = new Map<string, string | undefined>();
-  for (const { selection, entries } of batches) {
+  for (const { formatVersion, entries, selection = formatVersion === 1 ? OF_FORMAT_1 : undefined } of batches) {
     for (const identity of entries.flatMap(({ identities }) => identities)) {
       if (!first.has(identity) || selection === undefined || first.get(identity) === HAND_PICKED) {
         first.set(identity, selection);

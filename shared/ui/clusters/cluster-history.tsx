@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import type { ClusterPast } from "../../core/model/known-cluster.js";
+import { NO_HISTORY } from "../../core/wording/clusters.js";
 import { formatCount } from "../../core/wording/figures.js";
 import { Bar } from "../components/bars.js";
-import { Panel } from "../components/panel.js";
+import { Empty, Panel } from "../components/panel.js";
 import { type Column, Table } from "../components/table.js";
 import { formatTime } from "../format-time.js";
 
@@ -29,7 +30,7 @@ export function ClusterHistory({ past: { firstSeen, lastSeen, history } }: { pas
   ];
   return (
     <Panel title="History" note={`First seen ${formatTime(firstSeen)}, last seen ${formatTime(lastSeen)}`}>
-      <Table columns={columns} rows={shown} />
+      {shown.length > 0 ? <Table columns={columns} rows={shown} /> : <Empty>{NO_HISTORY}</Empty>}
     </Panel>
   );
 }

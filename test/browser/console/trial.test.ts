@@ -26,4 +26,6 @@ test("the button tries a cluster's suggestion, which then reads as tested", asyn
   await site.inspect(page, "trial");
   await page.getByRole("link", { name: "Causes" }).click();
   expect(await textOf(page.getByRole("table", { name: "Causes" }))).toContain("helps 18 of 18 → 0 of 18 failed");
+  await page.getByRole("link", { name: "The suggested edit" }).click();
+  await page.getByRole("region", { name: "The tested edit" }).waitFor();
 });

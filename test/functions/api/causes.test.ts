@@ -5,6 +5,7 @@ import { drain } from "../../../shared/adapters/local/drain.js";
 import { ROLLUPS } from "../../../shared/core/catalog/rollups.js";
 import { AGENT_VERSIONS } from "../../../shared/core/catalog/sessions.js";
 import { simulationKey } from "../../../shared/core/storage/layout.js";
+import { storeTrial } from "../../../shared/experiments/try/stored.js";
 import { discardRun } from "../../../shared/live/erase/delete-run.js";
 import { indexIn } from "../../../shared/ui/render-report.js";
 import { lendingChats } from "../../support/chats.js";
@@ -116,6 +117,35 @@ test("a merge says when failures stop or start counting, and can be told to refu
   ]);
   await api.evaluate(lendingChats(6).map(onDay(1)));
   expect(await cause(timeout)).toMatchObject({ standing: "not_a_failure", cases: 3, explains: 2 });
+});
+
+test("a merge that someone else has changed is not replaced unseen", async () => {
+  const { mistyped, timeout, pretended, merge, cause } = await evaluated();
+  await merge(pretended, timeout, { from: null });
+  expect((await merge(pretended, timeout, { from: null })).status).toBe(200);
+  const refused = await merge(pretended, mistyped, { from: null });
+  expect([refused.status, refused.body.error.message]).toEqual([409, expect.stringContaining("meanwhile merged it")]);
+  expect((await merge(pretended, null, { from: mistyped })).status).toBe(409);
+  expect((await cause(pretended)).mergedInto.id).toBe(timeout);
+});
+
+test("a fix that was tested on two merged clusters is neither's once they are parted", async () => {
+  const { api, mistyped, timeout, merge, cause } = await evaluated();
+  async function tryOn(runId: string) {
+    const tallies = { before: { failed: 9, of: 9 }, after: { failed: 0, of: 9 } };
+    const trial = { runId, clusterId: timeout, time: "2026-07-01T00:00:00Z", verdict: "helps", edit: "own" };
+    await storeTrial(api.platform, await api.platform.state.getRun(runId), { ...trial, ...tallies });
+  }
+  await merge(mistyped, timeout);
+  await api.evaluate(lendingChats(1).map(onDay(1)), { id: "two" });
+  await tryOn("two");
+  expect((await cause(timeout)).trial).toMatchObject({ runId: "two", verdict: "helps" });
+  await merge(mistyped, null);
+  expect((await cause(timeout)).trial).toBe(null);
+
+  await tryOn("one");
+  await api.call("DELETE", "/runs/one");
+  expect((await cause(timeout)).trial).toMatchObject({ runId: null, verdict: "helps" });
 });
 
 test("a field that someone else has changed is not overwritten unseen", async () => {

@@ -11,7 +11,7 @@ import { loopbackJudge } from "../../functions/api/setup.js";
 import { answerTo, fail, isDiagnosis } from "../../support/scripted-judge.js";
 import { runsOf, seedRanges } from "../../support/seeds.js";
 import { PRODUCERS } from "../../support/telemetry/producers.js";
-import { AGENT, play } from "../../support/telemetry/script.js";
+import { AGENT, BASE_TIME, play } from "../../support/telemetry/script.js";
 import { sessions, turnsOf, watch } from "./setup.js";
 
 const badRatings = { name: "thumbs", values: ["Dreadful", 0] };
@@ -97,6 +97,36 @@ test.each(seedRanges(1, 10))(
     expect(kinds).toEqual(new Set(["true false", "true true", "false true"]));
   },
 );
+
+test("a cause that only they show is listed apart, can be triaged, and comes back after a fix", async () => {
+  const site = await watch({ badRatings, filters: { turns: { min: 2 } } });
+  const causes = async (query = "") => (await site.get(`/causes?agent=${AGENT}${query}`)).body;
+  async function complain(...ids: string[]) {
+    for (const id of ids) {
+      await rate(site, id);
+      const offset = BigInt(site.clock.now() + 1000) * 1_000_000n - BASE_TIME;
+      await site.send(turnsOf(id, 1, { bad: true, offset }).flat());
+    }
+    await rounds(site, 3, 40);
+  }
+  await site.send(turnsOf("fine", 2).flat());
+  await complain("first", "second");
+  expect(await causes()).toMatchObject({ items: [], totals: { scored: 1, failed: 0 }, views: { rated: 1, to_do: 1 } });
+  const [cause] = (await causes("&view=rated")).items;
+  expect(cause).toMatchObject({ rated: 2, explains: 0, cases: 0, days: [], runId: expect.stringContaining("rated") });
+  expect((await site.get(`/dashboard?agent=${AGENT}`)).body.clusters).toEqual([]);
+  for (const period of ["since=2099-01-01", "until=2001-01-01"]) expect((await causes(`&${period}`)).views.all).toBe(0);
+
+  await site.call("PATCH", `/clusters/${cause.id}`, { name: "Teleports", status: "fixed" });
+  await complain("third");
+  expect((await causes("&view=to_do")).items).toMatchObject([{ title: "Teleports", standing: "returned", rated: 3 }]);
+  await site.call("DELETE", `/runs/${cause.runId}`);
+  expect((await causes("&view=rated")).items).toMatchObject([{ rated: 1 }]);
+
+  await site.send(turnsOf("sampled", 2, { bad: true }).flat());
+  await rounds(site, 2, 40);
+  expect((await causes()).items).toMatchObject([{ id: cause.id, title: "Teleports", rated: 0, cases: 1, of: 2 }]);
+});
 
 test("a sampled session is not paid for twice, and no prompt holds its rating", async () => {
   const { site, requests } = await judged({ badRatings });

@@ -14,13 +14,13 @@ const seriesFor = ({ metrics = METRICS, judged = false }) =>
 
 /** The cohorts of one day. A run's `cases` have each case's clusters, its diagnosis first. */
 function dayOf(runs, day = "2026-05-01") {
-  const batches = runs.flatMap(({ cases, filters = {}, ...setup }, number) => {
+  const batches = runs.flatMap(({ cases, filters = {}, formatVersion = 2, ...setup }, number) => {
     const series = seriesFor(setup);
     const placed = Object.entries(cases).flatMap(([id, clusters]) => {
       const score = { status: "scored", score: clusters.length > 0 ? 0 : 1, passed: clusters.length === 0 };
       const result = {
         scores: Object.fromEntries(series.map(({ metric }) => [metric, score])),
-        diagnosis: clusters.length > 0 ? { clusterId: clusters[0] } : null,
+        diagnosis: clusters.length > 0 && formatVersion > 1 ? { clusterId: clusters[0] } : null,
         losses: clusters.map((clusterId) => ({ clusterId, metric: series[0].metric })),
       };
       const subject = { id, scope: "session", agent: "a", agentVersion: null, traceIds: [], messages: [] };
@@ -31,7 +31,7 @@ function dayOf(runs, day = "2026-05-01") {
       series,
       0,
       placed,
-    );
+    ).map((batch) => ({ ...batch, formatVersion }));
   });
   return cohortsOf(batches, newestOf(batches)).map((cohort) => ({ ...cohort, day }));
 }
@@ -90,6 +90,7 @@ test.each([
   ["it became rarer", [{ cases: many(60, 30) }], [few], "falling"],
   ["there are few cases", [{ cases: many(4, 1) }], [{ cases: many(4, 3) }], "unclear"],
   ["a judge began to look", [{ cases: many(60, 0) }], [{ cases: many(60, 30), judged: true }], "unclear"],
+  ["format 1 could not find it", [{ cases: many(60, 0), formatVersion: 1 }], [{ cases: many(60, 30) }], "unclear"],
   ["failures were picked by an attribute", [few], [{ cases: many(30, 30), filters: { where: [1] } }], "unclear"],
   ["every run picks alike", ...[3, 30].map((n) => [{ cases: many(60, n), filters: { where: [1] } }]), "rising"],
   ["all were picked by hand", ...[3, 30].map((n) => [{ cases: many(60, n), filters: { ids: ["a"] } }]), "unclear"],
