@@ -11,7 +11,7 @@ import { countOf } from "../../shared/core/wording/figures.js";
 import { withRubricSource } from "../../shared/engine/runs/rubric-source.js";
 import { readConfig } from "../../shared/evaluate/config/read-config.js";
 import { assertBudgetUsable } from "../../shared/evaluate/judge/budget.js";
-import { mostCostOf } from "../../shared/evaluate/judge/cost.js";
+import { hasPrice } from "../../shared/evaluate/judge/cost.js";
 import { findCredentials } from "../../shared/evaluate/judge/credentials.js";
 import { DEFAULT_CONCURRENCY, fromFlag, modelSpecOf } from "../../shared/evaluate/judge/spec.js";
 import { type AgentFunction, functionAgent } from "../../shared/experiments/simulate/agents/chat.js";
@@ -142,7 +142,7 @@ async function userOf(flags: SimulateFlags, { judge, budget }: RunOptions): Prom
   };
   const role = isBesideJudge ? "JUDGE" : "USER";
   if (!flags.dryRun) findCredentials(spec, process.env, role);
-  if (budget !== undefined && (await mostCostOf({ input: 1, output: 1 }, spec, Date.now())) === null)
+  if (budget !== undefined && !(await hasPrice(spec, Date.now())))
     throw new UsageError(`The price of ${modelNameOf(spec)} is unknown, and a budget needs one. Give --user-price.`);
   return { spec, role };
 }

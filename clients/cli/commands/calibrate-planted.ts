@@ -5,6 +5,7 @@ import { UsageError } from "../../../shared/core/util/errors.js";
 import type { ReportedRun } from "../../../shared/engine/files/result-files.js";
 import { type Choices, withJudge } from "../../../shared/engine/runs/choices.js";
 import { assertBudgetUsable } from "../../../shared/evaluate/judge/budget.js";
+import { whyHalted } from "../../../shared/evaluate/judge/job.js";
 import { assertJudgeUsable, DEFAULT_CONCURRENCY, parseJudgeSpec } from "../../../shared/evaluate/judge/spec.js";
 import { choosePlants, metricsToTry } from "../../../shared/results/calibration/planted/choose.js";
 import { fitnessOf, LIMITS } from "../../../shared/results/calibration/planted/fitness.js";
@@ -77,7 +78,7 @@ export async function calibratePlanted(
     trials,
   };
   if (halt) {
-    const why = halt.code === "over_budget" ? "The budget allows no further call." : plain(halt.reason);
+    const why = plain(whyHalted(halt));
     process.stderr.write(`lossmap: ${why}\nThe answers so far are stored, so the same command goes on from here.\n`);
   }
   console.log(flags.json ? JSON.stringify(report, null, 2) : formatFitness(report, flags.sample));

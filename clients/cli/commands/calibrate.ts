@@ -1,13 +1,13 @@
 import { FORMAT_VERSION } from "../../../shared/core/model/format.js";
 import { UsageError } from "../../../shared/core/util/errors.js";
-import { hasResults, type ReportedRun, readResults } from "../../../shared/engine/files/result-files.js";
+import { type ReportedRun, readResults } from "../../../shared/engine/files/result-files.js";
 import { readSummary } from "../../../shared/engine/files/summary.js";
-import { findRun } from "../../../shared/engine/runs/find-run.js";
 import { findMetric } from "../../../shared/evaluate/metrics/registry.js";
 import { readLabels } from "../../../shared/ingest/labels/labels.js";
 import { type Calibration, calibrate as compare } from "../../../shared/results/calibration/calibrate.js";
 import { calibrateByStoredLabels, disputesIn } from "../../../shared/results/calibration/stored-labels.js";
 import type { Backend, BackendFlags } from "../../backends/backend.js";
+import { finishedRun } from "../../backends/find-results.js";
 import { readTextFile } from "../files.js";
 import { formatCalibration } from "../terminal/format-calibration.js";
 import { withBackend } from "../with-backend.js";
@@ -21,8 +21,7 @@ export function calibrate(
   flags: BackendFlags & PlantedFlags & { planted?: boolean },
 ): Promise<void> {
   return withBackend(flags, async (backend, progress) => {
-    const run = await findRun(backend.state, name);
-    if (!hasResults(run)) throw new UsageError(`The run ${run.name} has no results yet.`);
+    const run = await finishedRun(backend, name);
     if (flags.planted) return (await import("./calibrate-planted.js")).calibratePlanted(backend, run, progress, flags);
     const calibrations = await (file === undefined
       ? byConsole(backend, run, flags.metric)

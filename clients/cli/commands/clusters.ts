@@ -5,8 +5,8 @@ import { mergeCluster, triageCluster } from "../../../shared/diagnose/history/tr
 import { inRankOrder } from "../../../shared/diagnose/rank.js";
 import { readClusters } from "../../../shared/engine/files/result-files.js";
 import { readSummary } from "../../../shared/engine/files/summary.js";
-import { findRun } from "../../../shared/engine/runs/find-run.js";
 import type { BackendFlags } from "../../backends/backend.js";
+import { finishedRun } from "../../backends/find-results.js";
 import { lookUpCluster } from "../look-up-cluster.js";
 import { briefOf } from "../markdown/brief.js";
 import { commandLine } from "../next-step.js";
@@ -26,8 +26,7 @@ export function list(name: string | undefined, flags: Flags & { limit: number })
       const { rows } = await listKnownClusters(backend.catalog, { limit: flags.limit });
       return print(flags, rows, rows.length > 0 ? formatKnownClusters(rows) : "No run here has found a cluster.");
     }
-    const run = await findRun(backend.state, name);
-    if (run.reported === null) throw new UsageError(`The run ${run.name} has no results yet.`);
+    const run = await finishedRun(backend, name);
     const all = inRankOrder(await readClusters(backend.blobs, run));
     const shown = await withTriage(backend.catalog, all.slice(0, flags.limit));
     const howToShow = (id: string): string => commandLine(backend, "clusters", "show", id);

@@ -42,5 +42,5 @@ export function withClusterOptions(run: Command): Command {
       "--embeddings <model>",
       "also join losses by meaning: local, gemini:MODEL or openai:MODEL (default: $LOSSMAP_EMBEDDINGS)",
     )
-    .option("--embeddings-url <url>", "an OpenAI-compatible or Gemini endpoint");
+    .option("--embeddings-url <url>", "its server, if that is not the provider's own");
 }

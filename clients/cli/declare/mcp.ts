@@ -10,7 +10,7 @@ export function declareMcp(program: Command): void {
     .option("--model-url <url>", "its server, if that is not the provider's own")
     .option("--model-price <in,out>", "US dollars for a million tokens, in place of the list price", price)
     .option("--judge <judge>", "none, or PROVIDER:MODEL (default: the run's, where no check can tell)")
-    .option("--judge-url <url>", "an OpenAI-compatible or Gemini endpoint")
+    .option("--judge-url <url>", "its server, if that is not the provider's own")
     .option("--judge-price <in,out>", "its price, as for the model", price)
     .option("--concurrency <n>", "most calls in flight to each model, in a trial (default: 16)", positiveInteger)
     .action(async (flags) => (await import("../commands/mcp.js")).mcp(flags));

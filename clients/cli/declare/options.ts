@@ -51,7 +51,7 @@ export function withBucketOptions(target: Command): Command {
 /** How the judge that `--judge` names is called. */
 export function withJudgeCallOptions(target: Command): Command {
   return target
-    .option("--judge-url <url>", "an OpenAI-compatible or Gemini endpoint")
+    .option("--judge-url <url>", "its server, if that is not the provider's own")
     .option("--concurrency <n>", "most judge calls in flight (default: 16)", positiveInteger)
     .option("--judge-context <tokens>", "the longest prompt that the judge takes (default: 120000)", positiveInteger);
 }

@@ -20,7 +20,7 @@ export function declareTry(program: Command): void {
     .option("--model <model>", "the agent's model, as PROVIDER:MODEL (default: $LOSSMAP_MODEL, else the traces')")
     .option("--model-url <url>", "its server, if that is not the provider's own")
     .option("--judge <judge>", "none, or PROVIDER:MODEL (default: the run's, where no check can tell)")
-    .option("--judge-url <url>", "an OpenAI-compatible or Gemini endpoint")
+    .option("--judge-url <url>", "its server, if that is not the provider's own")
     .option("--sample <n>", "most cases of the cluster, and most that had passed (default: 20)", upTo(200))
     .option("--repeats <n>", "replays of each case with the edit, and without (default: 3)", upTo(20))
     .option("--concurrency <n>", "most calls in flight to each model (default: 16)", positiveInteger)

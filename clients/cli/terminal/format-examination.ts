@@ -29,7 +29,7 @@ export function pointToGaps(coverage: CoverageReport | undefined): string {
     (found) => `${found.title.toLowerCase()} (${describeExtent(found)})`,
   );
   if (gaps.length === 0) return "";
-  return `Gaps in the input limit these metrics: ${gaps.join("; ")}. The report and lossmap doctor say how to close them.`;
+  return `Gaps in the input limit these metrics: ${gaps.join("; ")}. The report says how to close them.`;
 }
 
 function recognised({ coverage, sessions }: Examination): string {

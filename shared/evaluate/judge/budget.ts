@@ -1,7 +1,7 @@
 import { type JudgeSpec, modelNameOf } from "../../core/model/judge.js";
 import type { RunOptions } from "../../core/model/run.js";
 import { FieldError } from "../../core/util/errors.js";
-import { mostCostOf } from "./cost.js";
+import { hasPrice } from "./cost.js";
 import { providerOf } from "./providers/table.js";
 
 /** Throws if the run has a tier that its judge lacks, or a budget that its calls could not be held to. */
@@ -10,7 +10,7 @@ export async function assertBudgetUsable({ budget, judge }: RunOptions, now: num
   if (budget === undefined || !judge) return;
   if (judge.provider === "function")
     throw new FieldError("budget", "A judge function reports no tokens, so its cost cannot be capped. Leave it out.");
-  if ((await mostCostOf({ input: 1, output: 1 }, judge, now)) !== null) return;
+  if (await hasPrice(judge, now)) return;
   throw new FieldError(
     "budget",
     `The price of ${modelNameOf(judge)} is unknown, and a budget needs one. ` +

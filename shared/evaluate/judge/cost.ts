@@ -36,6 +36,10 @@ export async function mostCostOf(
   return plain === null ? null : Math.max(plain, written ?? 0);
 }
 
+export async function hasPrice(spec: JudgeSpec, time: number): Promise<boolean> {
+  return (await mostCostOf({ input: 1, output: 1 }, spec, time)) !== null;
+}
+
 /** By the judge's own price, or else by the first of the models that the price table knows. */
 export async function costOf(
   tokens: TokenCounts,

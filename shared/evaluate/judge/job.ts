@@ -67,3 +67,8 @@ export class JobLedger {
     return sumBy(Object.values(claims), ({ usd }) => usd);
   }
 }
+
+/** A job is no run, so the words about resuming one would mislead. */
+export function whyHalted({ code, reason }: Halt): string {
+  return code === "over_budget" ? "The budget allows no further call." : reason;
+}

@@ -1,8 +1,10 @@
 /** Scenarios for an agent that has no traffic yet, from its instructions and tools. */
+
 import { z } from "zod";
 import type { Agent } from "../../core/model/case.js";
 import { hashOf } from "../../core/util/hash.js";
 import { oneLine } from "../../core/util/text.js";
+import { whyHalted } from "../../evaluate/judge/job.js";
 import type { Judge, Outcome, Question } from "../../evaluate/judge/judge.js";
 import { DATA_NOTICE, fence } from "../../evaluate/metrics/prompts/fence.js";
 import { renderAgent } from "../../evaluate/metrics/prompts/transcript.js";
@@ -78,6 +80,5 @@ export async function generateScenarios(
 }
 
 function reasonOf(outcome: Exclude<Outcome<unknown>, { status: "answered" }>): string {
-  if (outcome.status === "error") return outcome.reason;
-  return outcome.halt.code === "over_budget" ? "The budget allows no further call." : outcome.halt.reason;
+  return outcome.status === "error" ? outcome.reason : whyHalted(outcome.halt);
 }

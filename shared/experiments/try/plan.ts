@@ -8,7 +8,7 @@ import { AT_FAULT } from "../../core/wording/causes.js";
 import { type ReportedRun, readClusters } from "../../engine/files/result-files.js";
 import type { Platform } from "../../engine/platform.js";
 import { assertBudgetUsable } from "../../evaluate/judge/budget.js";
-import { mostCostOf } from "../../evaluate/judge/cost.js";
+import { hasPrice } from "../../evaluate/judge/cost.js";
 import { DEFAULT_CONCURRENCY } from "../../evaluate/judge/spec.js";
 import { openMasker } from "../../ingest/masking/open-masker.js";
 import { agentModelOf, recordedModelOf } from "./agent-model.js";
@@ -100,7 +100,7 @@ export async function planTrial(
       ? request.model
       : agentModelOf({ ...request, model: request.model }, recorded, env);
   await assertBudgetUsable({ ...run.options, budget, judge }, platform.clock.now());
-  if (budget !== undefined && (await mostCostOf({ input: 1, output: 1 }, model, platform.clock.now())) === null) {
+  if (budget !== undefined && !(await hasPrice(model, platform.clock.now()))) {
     const problem = `The price of ${modelNameOf(model)} is unknown, and a budget needs one. Give --model-price IN,OUT.`;
     throw new FieldError("budget", problem);
   }

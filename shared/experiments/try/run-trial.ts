@@ -11,7 +11,7 @@ import { eachEvaluated } from "../../engine/files/each-evaluated.js";
 import { hasResults } from "../../engine/files/result-files.js";
 import type { Platform } from "../../engine/platform.js";
 import { findCredentials } from "../../evaluate/judge/credentials.js";
-import { type JobLedger, startJob } from "../../evaluate/judge/job.js";
+import { type JobLedger, startJob, whyHalted } from "../../evaluate/judge/job.js";
 import { PLACEHOLDER } from "../../ingest/masking/placeholder.js";
 import { ASKS_OR_REFUSES } from "./by-code.js";
 import { applyEdit, diffOf } from "./edit.js";
@@ -86,7 +86,7 @@ async function carryOut(ports: Ports, plan: Plan, env: NodeJS.ProcessEnv, settin
   const replays = pairs.flatMap(({ before, after }) => [...before, ...after]);
   const errors = replays.filter(({ outcome }) => outcome === "error");
   const unanswered = `${errors.length} of ${countOf(replays.length, "replay")} got no answer. ${errors[0]?.reason}`;
-  const halt = job.halt?.code === "over_budget" ? "The budget allows no further call." : job.halt?.reason;
+  const halt = job.halt && whyHalted(job.halt);
   const stopped = halt ?? (errors.length > MOST_ERRORS * replays.length ? unanswered : null);
   const { reason, ...verdict } = stopped
     ? { verdict: "unclear" as const, pValue: 1, reason: stopped }
