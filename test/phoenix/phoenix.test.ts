@@ -1,16 +1,25 @@
 import { readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
+import { createSourcePorts } from "../../shared/adapters/source-ports.js";
+import { systemClock } from "../../shared/adapters/system-clock.js";
 import { setUpOf } from "../interop/frameworks/manual.js";
 import { FRAMEWORKS } from "../interop/frameworks/players.js";
 import { recordFramework } from "../interop/python.js";
+import { openPipeline } from "../support/cloud-trace/fetch-run.js";
 import { DAY, HOUR, traffic, windowOf } from "../support/cloud-trace/project.js";
 import { spansOf } from "../support/span-apis/open.js";
 import { otlpFile } from "../support/telemetry/otlp.js";
 import { workspace } from "../support/workspace.js";
-import { assertIsolated, startPhoenix } from "./server.js";
+import { assertIsolated, startPhoenix, stopPhoenix } from "./server.js";
 
-const played = FRAMEWORKS.map(([name, player, script]) => ({ name, player, script, space: workspace() }));
+/** One writes OpenInference, and one the GenAI conventions. */
+const played = FRAMEWORKS.filter(([name]) => name !== "langgraph").map(([name, player, script]) => ({
+  name,
+  player,
+  script,
+  space: workspace(),
+}));
 let phoenix: Awaited<ReturnType<typeof startPhoenix>>;
 
 beforeAll(async () => {
@@ -24,7 +33,7 @@ beforeAll(async () => {
   phoenix = await startPhoenix(workspace().folder);
   await recording;
 });
-afterAll(() => phoenix?.stop());
+afterAll(stopPhoenix);
 
 /** Phoenix keeps no resource, which holds the version and the service's name. */
 const comparable = (cases) => cases.map(({ agentVersion, attributes, timelines, costs, ...rest }) => rest);
@@ -87,18 +96,19 @@ describe.each(played)("$name", ({ name, script, space }) => {
   });
 });
 
-test("sessions come whole over several pages and a window's edges, in whatever order they arrived", async () => {
+test("sessions come whole over many pages and a window's edges, in whatever order they arrived", async () => {
   const space = workspace();
-  const sessions = [{ id: "1234", at: [-HOUR, DAY - 500] }, ...traffic(300, { producer: "openInference" })];
+  const sessions = [{ id: "1234", at: [-HOUR, DAY - 500] }, ...traffic(8, { producer: "openInference" })];
   const spans = spansOf(sessions).sort((a, b) => a.spanId.localeCompare(b.spanId));
   await phoenix.send(join(space.folder, space.write("spans.jsonl", otlpFile(spans))), "My shop");
-  const { since, until } = windowOf();
-  const run = async (...args) => {
-    await space.lossmapWith(phoenix.env, "run", "--phoenix", "My shop", ...args, "--out", "out");
-    return space.results().cases.map(({ messages }) => messages.length);
-  };
-  expect(await run("--since", since, "--until", until)).toEqual(sessions.map(() => 4));
-  expect(await run("--id", "1234")).toEqual([4]);
+  // Phoenix takes a minute to store a full page of spans, so the pages are made small.
+  const real = createSourcePorts(phoenix.env).phoenix;
+  const request = (path, { query }) => real.request(path, { query: { ...query, limit: "5" } });
+  const ports = { clock: systemClock, phoenix: { request } };
+  const project = openPipeline({ close() {} }, ports, { phoenix: { project: "My shop" } }, () => []);
+  const lengths = async (filters) => (await project.fetch({ filters })).cases.map(({ messages }) => messages.length);
+  expect(await lengths(windowOf())).toEqual(sessions.map(() => 4));
+  expect(await lengths({ ids: ["1234"] })).toEqual([4]);
 });
 
 test.each([

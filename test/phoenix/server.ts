@@ -26,8 +26,13 @@ export function assertIsolated(outer = process.env[OUTER_NAMESPACE]) {
 
 /** Waits until `check` gives something. */
 export async function until(check: () => Promise<unknown>) {
-  while (!(await check())) await setTimeout(200);
+  while (!(await check())) await setTimeout(500);
 }
+
+let stop = async () => {};
+
+/** Also one that never got as far as answering. */
+export const stopPhoenix = () => stop();
 
 export async function startPhoenix(folder: string) {
   assertIsolated();
@@ -48,8 +53,12 @@ export async function startPhoenix(folder: string) {
   let said = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (said += chunk));
   const ended = once(child, "close");
+  stop = async () => {
+    child.kill("SIGKILL");
+    await ended;
+  };
   await until(async () => {
-    if (child.exitCode !== null) throw new Error(`Phoenix has ended.\n${said}`);
+    if (child.exitCode !== null || child.killed) throw new Error(`Phoenix has ended.\n${said}`);
     return (await fetch(`${URL}/healthz`).catch(() => undefined))?.ok;
   });
 
@@ -73,10 +82,6 @@ export async function startPhoenix(folder: string) {
         async () =>
           (await list(`/v1/projects/${encodeURIComponent(project)}/spans?limit=1000`)).length === Number(stdout),
       );
-    },
-    async stop() {
-      child.kill("SIGKILL");
-      await ended;
     },
   };
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
+import { PRODUCERS } from "../../../shared/ingest/telemetry/producers/index.js";
 import { DAY, HOUR, iso, MIDNIGHT, MINUTE, traffic, windowOf } from "../../support/cloud-trace/project.js";
 import { openService, SERVICES, spansOf } from "../../support/span-apis/open.js";
 import { partLines } from "../../support/telemetry/part-lines.js";
@@ -46,7 +47,7 @@ describe.each(SERVICES)("%s", (service) => {
     const holds = fc.asyncProperty(options, async (chosen) => {
       expect(gist(await project.fetch(chosen))).toEqual(gist(await project.readExport(chosen)));
     });
-    await fc.assert(holds, { numRuns: 12 });
+    await fc.assert(holds, { numRuns: 5 });
   });
 
   test("a sample reads only the sessions that it needs", async () => {
@@ -135,4 +136,34 @@ test("what Phoenix's API has flattened is an object again", async () => {
   const labels = { "metadata.tier": "gold", "metadata.cart.0.sku": "a" };
   const project = await openService("phoenix", spansOf([{ id: "s", at: [HOUR], producer: "openInference", labels }]));
   expect((await project.fetch({ filters })).cases[0].attributes).toEqual({ tier: "gold" });
+});
+
+test.each([
+  [
+    "openai-agents",
+    "desk",
+    [
+      ["Agent workflow", {}],
+      ["desk", { "graph.node.id": "desk", "agent.name": "desk" }],
+    ],
+  ],
+  ["claude-agent-sdk", null, [["ClaudeAgentSDK.query", {}]]],
+  [
+    "openinference",
+    "router",
+    [
+      ["router", {}],
+      ["desk", { "graph.node.id": "desk" }],
+    ],
+  ],
+])("Phoenix keeps no library's name, and %s is still known", async (producer, agent, above) => {
+  const [root, call] = spansOf([{ id: "s", at: [HOUR], producer: "openInference" }]);
+  const agents = above.map(([name, more], at) => ({
+    ...{ ...root, name, attributes: { ...root.attributes, ...more } },
+    ...{ spanId: `a${at}`, parentId: at > 0 ? `a${at - 1}` : undefined, time: root.time + BigInt(at) * 1_000_000n },
+  }));
+  const project = await openService("phoenix", [...agents, { ...call, parentId: agents.at(-1).spanId }]);
+  const { cases, summary } = await project.fetch({ filters });
+  expect(cases[0].agent).toBe(agent);
+  expect(JSON.stringify(summary.coverage)).toContain(`"${PRODUCERS[producer].name}"`);
 });

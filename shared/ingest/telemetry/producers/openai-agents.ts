@@ -19,11 +19,15 @@ export function isInGuardrail(node: Node): boolean {
 function mendSpan(node: Node): Partial<Span> | undefined {
   const { span, kind, parent } = node;
   if ((kind === "model" || kind === "tool") && isInGuardrail(node)) return { kind: "summary" };
-  if (!isOwn(node)) return undefined;
+  // From Phoenix, only its agents' spans name it.
+  if (!isOwn(node) && span.producer !== null) return undefined;
   // The hand-over is in the messages, under the name of its tool.
   if (kind === "tool" && !("tool.name" in span.attributes) && span.name.startsWith("handoff"))
     return { kind: "summary" };
-  const isWorkflow = kind === "agent" && !isOwn(parent) && !("graph.node.id" in span.attributes);
+  const isOutermost = isOwn(node)
+    ? !isOwn(parent)
+    : !("agent.name" in span.attributes || "gen_ai.agent.name" in span.attributes);
+  const isWorkflow = kind === "agent" && isOutermost && !("graph.node.id" in span.attributes);
   return isWorkflow ? { agent: null } : undefined;
 }
 

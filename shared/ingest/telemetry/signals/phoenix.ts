@@ -46,6 +46,14 @@ function nested(leaves: [string, unknown][], depth = 0): unknown {
   return depth > 0 && Object.keys(object).every((key, at) => key === String(at)) ? Object.values(object) : object;
 }
 
+/** Phoenix keeps no library's name. These two have no other mark than their agents' spans, and are misread without one. */
+function producerOf(name: unknown, attributes: Fields): string | undefined {
+  if (attributes["openinference.span.kind"] !== "AGENT" || typeof name !== "string") return undefined;
+  if (name.startsWith("ClaudeAgent")) return "openinference.instrumentation.claude_agent_sdk";
+  const isOpenAi = attributes["agent.name"] === name || attributes["llm.system"] === "openai";
+  return isOpenAi && attributes["graph.node.id"] === name ? "openinference.instrumentation.openai_agents" : undefined;
+}
+
 /** A span of Phoenix's REST API or of its download, or a row of its data frame of spans. */
 export function readPhoenixSpan(row: Fields): Item[] | undefined {
   const context = fieldsOf(structured(row.context));
@@ -69,6 +77,7 @@ export function readPhoenixSpan(row: Fields): Item[] | undefined {
       attributes,
       failed: row.status_code === "ERROR",
       message: row.status_message,
+      producer: producerOf(row.name, attributes),
       events: listOf(structured(row.events))
         .map(fieldsOf)
         .map(({ name, timestamp, attributes }) => ({ name, time: timestamp, attributes: fieldsOf(attributes) })),
