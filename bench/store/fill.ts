@@ -7,7 +7,8 @@ import { termOf } from "../../shared/live/store/search/terms.js";
 const TURNS = 3;
 const MONTH = 30 * 86_400_000;
 const AT_ONCE = 1000;
-const WORDS_A_SESSION = 1000;
+/** About 1,000 of them differ, as many as a real conversation has words, phrases and starts of words. */
+const WORDS_A_SESSION = 1400;
 const VOCABULARY = Array.from({ length: 200_000 }, (_, rank) => termOf("words", `w${rank}`));
 
 /** An OTLP/JSON request with one turn of a new conversation. */

@@ -124,8 +124,11 @@ export interface Catalog {
   count<Row>(table: Table<Row>, query: RowQuery): Promise<number>;
   /** A page may be short or empty although it has a `next`. */
   search<Row>(table: Table<Row>, query: TermQuery, page: { limit: number; after?: string }): Promise<TermPage<Row>>;
-  /** Clears what was deleted or replaced from the database's own files, where it can linger. `rebuild` is slow and sure. */
-  purge(options?: { rebuild: boolean }): Promise<void>;
+  /**
+   * Clears what was deleted or replaced from the database's own files, where it can linger. `rebuild` is slow and sure.
+   * `deletedOnly` is quick in a large store: of the terms, it clears only all that the rows just deleted ever had.
+   */
+  purge(options?: { rebuild?: boolean; deletedOnly?: boolean }): Promise<void>;
 }
 
 /** `end` is exclusive. */

@@ -19,6 +19,8 @@ import { StoredFilters } from "./stored-filters.js";
 import { narrow } from "./typed-filter.js";
 import { UnsearchedNotice } from "./unsearched-notice.js";
 
+const HOW_WORDS_MATCH =
+  "Every word must be there. One of three letters or more also finds words that start with it. Numbers and codes must be whole.";
 const NO_SEARCH = Object.fromEntries(SEARCH_FIELDS.map((field) => [field, undefined]));
 const NO_FILTER = {
   ...NO_SEARCH,
@@ -103,6 +105,7 @@ export function StoredList({ ticks, limit, whenEmpty }: Props): JSX.Element {
           {page.total === null ? `${countOf(page.items.length, scope)} on this page` : countOf(page.total, scope)}
           {ticks && ticks.ids.size > 0 && `, ${ticks.ids.size} ticked`}
         </p>
+        {filter.search && <p class="muted">{HOW_WORDS_MATCH}</p>}
         {!cursor && !isSearch(filter) && (
           <label class="chips" title="Shows new arrivals as they come">
             <input
@@ -159,7 +162,7 @@ export function StoredList({ ticks, limit, whenEmpty }: Props): JSX.Element {
 function hintFor(filter: SessionFilter): string {
   const masked = "A masked value is found only by its placeholder.";
   if (filter.id) return "An id must be given whole.";
-  if (filter.search) return `Every word must be there, and whole. Punctuation alone is not searched. ${masked}`;
+  if (filter.search) return `${HOW_WORDS_MATCH} Punctuation alone is not searched. ${masked}`;
   if (filter.user || filter.attribute) return `A user's id, or an attribute's name and value, must be whole. ${masked}`;
   return isSearch(filter)
     ? "Sessions appear here soon after their evaluation ends."

@@ -76,6 +76,12 @@ export class Db {
     return this.column(sql, values, textSchema).map((json) => schema.parse(JSON.parse(json)));
   }
 
+  /** The column `id` of each row. It comes as one text, which for many rows is far quicker. */
+  integers(sql: string, values: Value[]): number[] {
+    const [json = "[]"] = this.column(`SELECT json_group_array(id) FROM (${sql})`, values, textSchema);
+    return JSON.parse(json);
+  }
+
   /** Takes the write lock first, so that nothing changes between its reads and its writes. */
   transaction<T>(work: () => T): T {
     this.connection.exec("BEGIN IMMEDIATE");

@@ -57,7 +57,7 @@ export class SqliteCatalog implements Catalog {
   async delete<Row>(table: Table<Row>, keys: string[]): Promise<void> {
     const name = this.nameOf(table);
     this.db.transaction(() => {
-      if (table.searched) for (const id of this.idsOf(name, keys)) this.terms.set(name, id, "");
+      if (table.searched) for (const id of this.idsOf(name, keys)) this.terms.delete(name, id);
       this.db.run(`DELETE FROM ${name} WHERE ${OF_KEYS}`, [JSON.stringify(keys)]);
     });
   }
@@ -67,44 +67,39 @@ export class SqliteCatalog implements Catalog {
   }
 
   async count<Row>(table: Table<Row>, query: RowQuery): Promise<number> {
-    return this.countWhere(table, conditions(table, query));
+    const { where, values } = conditions(table, query);
+    const sql = `SELECT count(*) FROM ${this.nameOf(table)} WHERE ${where.join(" AND ")}`;
+    return this.db.column(sql, values, z.int())[0] ?? 0;
   }
 
   async search<Row>(table: Table<Row>, query: TermQuery, page: Page): Promise<TermPage<Row>> {
-    const found = conditions(table, searchedRange(table, query));
-    const { sql, values } = this.terms.matching(this.nameOf(table), query.terms);
-    // The plus has SQLite walk the order's index. To sort the matches instead, it would read each of their large rows.
-    found.where.push(`+id IN (${sql})`);
-    found.values.push(...values);
-    return { ...this.pageWhere(table, found, page), total: this.countWhere(table, found), searchedTo: null };
+    const [name, range] = [this.nameOf(table), conditions(table, searchedRange(table, query))];
+    const matches = this.terms.matching(name, query.terms);
+    // This walks the order's index. To sort the matches instead, SQLite would read each of their large rows.
+    const idsAfter = (after?: string): number[] => {
+      const { sql, values } = inOrder(range, after);
+      return this.db.integers(`SELECT id FROM ${name} ${sql}`, values).filter((id) => matches.has(id));
+    };
+    const all = idsAfter();
+    const ids = (page.after === undefined ? all : idsAfter(page.after)).slice(0, page.limit + 1);
+    const shown = { ...range, where: ["id IN (SELECT value FROM json_each(?))"], values: [JSON.stringify(ids)] };
+    return { ...this.pageWhere(table, shown, { limit: page.limit }), total: all.length, searchedTo: null };
   }
 
-  async purge({ rebuild = false } = {}): Promise<void> {
-    await this.terms.purge();
+  async purge({ rebuild = false, deletedOnly = false } = {}): Promise<void> {
+    await this.terms.purge(deletedOnly);
     if (rebuild) this.db.rebuild();
     else this.db.emptyLog();
   }
 
   private pageWhere<Row>(table: Table<Row>, given: Conditions, page: Page): RowPage<Row> {
-    const [where, values] = [[...given.where], [...given.values]];
-    const [order, beyond, direction] = given.descending ? [given.order, "<", "DESC"] : [given.order, ">", "ASC"];
-    if (page.after !== undefined) {
-      const [value, id] = positionOf(page.after);
-      where.push(`${order} ${beyond}= ? AND (${order} ${beyond} ? OR id ${beyond} ?)`);
-      values.push(value, value, Number(id));
-    }
-    const sql = `SELECT json, ${order} AS value, id FROM ${this.nameOf(table)} WHERE ${where.join(" AND ")}
-      ORDER BY ${order} ${direction}, id ${direction} LIMIT ?`;
-    const found = this.db.rows(sql, [...values, page.limit + 1], listedSchema).map(({ json, value, id }) => ({
+    const rest = inOrder(given, page.after);
+    const sql = `SELECT json, ${given.order} AS value, id FROM ${this.nameOf(table)} ${rest.sql} LIMIT ?`;
+    const found = this.db.rows(sql, [...rest.values, page.limit + 1], listedSchema).map(({ json, value, id }) => ({
       row: table.schema.parse(JSON.parse(json)),
       position: [value, String(id)],
     }));
     return pageOf(found, page.limit);
-  }
-
-  private countWhere<Row>(table: Table<Row>, { where, values }: Conditions): number {
-    const sql = `SELECT count(*) FROM ${this.nameOf(table)} WHERE ${where.join(" AND ")}`;
-    return this.db.column(sql, values, z.int())[0] ?? 0;
   }
 
   private read<Row>(table: Table<Row>, keys: string[]): (Row | undefined)[] {
@@ -140,6 +135,17 @@ export class SqliteCatalog implements Catalog {
     this.created.add(name);
     return name;
   }
+}
+
+function inOrder(given: Conditions, after: string | undefined): { sql: string; values: Conditions["values"] } {
+  const [where, values] = [[...given.where], [...given.values]];
+  const [order, beyond, direction] = given.descending ? [given.order, "<", "DESC"] : [given.order, ">", "ASC"];
+  if (after !== undefined) {
+    const [value, id] = positionOf(after);
+    where.push(`${order} ${beyond}= ? AND (${order} ${beyond} ? OR id ${beyond} ?)`);
+    values.push(value, value, Number(id));
+  }
+  return { sql: `WHERE ${where.join(" AND ")} ORDER BY ${order} ${direction}, id ${direction}`, values };
 }
 
 function conditions<Row>(table: Table<Row>, query: RowQuery): Conditions {

@@ -60,7 +60,7 @@ const sessionTermsSchema = storedSessionSchema.pick({ id: true, time: true }).ex
   changedAt: z.number(),
   /** When the background job may read it. */
   dueAt: z.number(),
-  /** A hash of the settings by which it was masked. */
+  /** A hash of the settings by which it was masked, and of the version of its terms. */
   masking: z.string(),
   terms: z.string(),
 });

@@ -22,7 +22,9 @@ export const sessionFilterSchema = storeFilterSchema.extend({
     .trim()
     .max(500)
     .optional()
-    .describe("Whole words of its messages, tool calls, tool results, id or attributes. No sign is an operator."),
+    .describe(
+      "Words of its messages, tool calls, tool results, id or attributes, or their first three letters or more. No sign is an operator.",
+    ),
   user: z.string().trim().min(1).max(1024).optional().describe("The id of its user."),
   attribute: attribute
     .or(z.array(attribute).min(1).max(10))

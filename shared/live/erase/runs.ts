@@ -24,7 +24,7 @@ export async function eraseFromRun(platform: Platform, runId: string): Promise<b
     const run = await state.getRun(runId);
     if (run && ids.size > 0) await eraseCases(platform, run, ids);
     await catalog.delete(ERASURES, rows.map(ERASURES.keyOf));
-    await catalog.purge();
+    await catalog.purge({ deletedOnly: true });
   });
 }
 

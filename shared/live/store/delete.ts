@@ -4,6 +4,7 @@ import {
   ERASURES,
   EVALUATIONS,
   type EvaluationRow,
+  SESSION_TERMS,
   SESSIONS,
   TRACES,
   type TraceRow,
@@ -98,9 +99,11 @@ async function deleteTraces(
   };
   await pMap(traces, remove, { concurrency: AT_ONCE });
   await catalog.delete(EVALUATIONS, evaluations.map(EVALUATIONS.keyOf));
+  // Also of a session that stays, so that the purge takes its earlier terms.
+  await catalog.delete(SESSION_TERMS, sessionIds);
   await refreshSessions(platform, sessionIds);
   const { runs, remains } = await eraseFromRuns(platform, evaluations);
-  await catalog.purge();
+  await catalog.purge({ deletedOnly: true });
   return { traces: traces.length, runs, remains: [...remains, ...atSources(traces)] };
 }
 

@@ -31,15 +31,15 @@ export interface SelectedInputs {
   count: number;
 }
 
-/** What `startRun` takes as `inputs` and `files`. */
+/** What `startRun` takes as `inputs` and `files`. A monitor gives a `name`, since its ids are not hand-picked. */
 export async function selectInputs(
   platform: Platform,
   runId: string,
   scope: Scope,
   selection: StoreSelection,
+  name = selection.ids || isSearch(selection.filter ?? {}) ? CHOSEN_SESSIONS : `stored ${scope}s`,
 ): Promise<SelectedInputs> {
   const choices = await choose(platform, scope, selection);
-  const name = selection.ids || isSearch(selection.filter ?? {}) ? CHOSEN_SESSIONS : `stored ${scope}s`;
   const files: Input[] = [];
   for (let first = 0; first < choices.length; first += SESSIONS_PER_TASK) {
     const part = choices.slice(first, first + SESSIONS_PER_TASK);

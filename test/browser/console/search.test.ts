@@ -49,8 +49,9 @@ test("filters narrow the sessions together, and an evaluation judges just those"
   await page.getByLabel("Outcome").selectOption("Failed");
   await page.getByLabel("Metric").selectOption("multi_turn_task_success");
   await shows(page, "6 sessions");
-  await type(page, "Words", "SORRY renew_loan");
+  await type(page, "Words", "SORR renew_loan");
   await shows(page, "4 sessions");
+  await shows(page, /also finds words that start with it/);
   await type(page, "User", "u-0");
   await shows(page, "3 sessions");
   await site.inspect(page, "search");

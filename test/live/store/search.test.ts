@@ -31,6 +31,15 @@ describe("words", () => {
         said("french", "Le Café de la Straße, ΟΔΟΣ, don’t 🚲 2027-01-02T09:30Z"),
         said("chinese", "我想申请退款。订单号A77"),
         said("japanese", "パスワードを忘れました。ｶﾞｲﾄﾞ"),
+        said("forms", "Refunded, cancelled. Возврата, Erstattungen"),
+        chat(
+          [
+            user("Go"),
+            calls("f", { errors: [] }, JSON.stringify(JSON.stringify({ a: "encoded\ntwice" }))),
+            says('{"answer": "No.\\nDenied: cr\\u00e8me"}'),
+          ],
+          { id: "json" },
+        ),
         said("korean", "환불을 원합니다"),
         chat(
           [user("Look"), calls("find_book", { title: "Emma" }, '{"note": "one\\nshelved \\u00e9clair"}'), says("Done")],
@@ -51,7 +60,15 @@ describe("words", () => {
     ["late OR Emma", []],
     ["lost -late", ["order"]],
     ['NOT "bob', ["other"]],
-    ["lat*", []],
+    ["lo*", []],
+    ["refund cancel", ["forms"]],
+    ["возврат ERSTATT", ["forms"]],
+    ["refunds", []],
+    ["fund", []],
+    ["abc-12", []],
+    ["202", []],
+    ["denied crème errors", ["json"]],
+    ["twice", ["json"]],
     ["*", []],
     ["terms:x') --\0", []],
     ["cafe STRASSE οδός don't", ["french"]],
@@ -68,19 +85,25 @@ describe("words", () => {
   });
 
   test("a blank search lists all, and a long one is refused", async () => {
-    expect(await found(store, "  ")).toHaveLength(7);
+    expect(await found(store, "  ")).toHaveLength(9);
     expect((await store.get(`/sessions?search=${"a".repeat(501)}`)).status).toBe(400);
   });
 
   test("whatever is copied from a text between two spaces finds it, in capitals too", () => {
     const piece = fc.oneof(fc.string({ unit: "grapheme" }), fc.string({ unit: fc.constantFrom(..."aB1-_.@éß退パ*") }));
     const property = fc.property(fc.array(piece, { minLength: 1 }), fc.nat(), (pieces, at) => {
-      const indexed = new Set(phrasesIn(pieces.join(" ")));
+      const indexed = phrasesIn(pieces.join(" "));
       const copied = pieces.slice(at % pieces.length).join(" ");
       expect(phrasesWanted(`${copied} ${copied.toUpperCase()}`).filter((phrase) => !indexed.has(phrase))).toEqual([]);
     });
     fc.assert(property, { seed: 19, numRuns: 300 });
   });
+});
+
+test("terms that are nearly alike have different hashes", () => {
+  const terms = Array.from({ length: 100_000 }, (_, at) => termOf("words", at.toString(at % 2 ? 10 : 36), `${at % 2}`));
+  expect(new Set(terms).size).toBe(terms.length);
+  expect(termOf("attribute", "ab", "c")).not.toBe(termOf("attribute", "a", "bc"));
 });
 
 describe("filters", () => {
@@ -203,7 +226,7 @@ describe("personal data", () => {
   const NAME = termOf("words", "quillfeather");
   const CHATS = jsonl([said("private", "Dear Quillfeather", { metadata: { user_id: "u-7" } }), ...lendingChats(3)]);
   // The full-text index writes a term without the start that it shares with the one before.
-  const filesWithTerm = (store, term = NAME) => store.filesWith(term.slice(4));
+  const filesWithTerm = (store, term = NAME) => store.filesWith(term.slice(3));
 
   test("only masked text is indexed, also once the server masks more", async () => {
     const store = testStore({ platform: { masking: { level: "secrets", fields: [] } } });
@@ -230,6 +253,15 @@ describe("personal data", () => {
     expect(filesWithTerm(store)).not.toEqual([]);
     await remove(store);
     expect([filesWithTerm(store), await found(store, "quillfeather")]).toEqual([[], []]);
+  });
+
+  test("deleting a middle trace leaves none of its terms, though its session stays", async () => {
+    const store = testStore();
+    const records = talk("private", ["one", "Quillfeather", "three"]);
+    await store.send(records);
+    expect(await found(store, "quillfeather")).toEqual(["private"]);
+    await store.call("DELETE", `/traces/${traceIdsOf(records)[1]}`);
+    expect([filesWithTerm(store), await found(store, "three")]).toEqual([[], ["private"]]);
   });
 
   test("a session that is deleted while it is being read leaves no row", async () => {

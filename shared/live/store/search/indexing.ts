@@ -11,13 +11,14 @@ import { describeFault } from "../../../core/util/errors.js";
 import { hashOf } from "../../../core/util/hash.js";
 import type { Platform } from "../../../engine/platform.js";
 import { termsOfSession } from "./session-terms.js";
+import { TERMS_VERSION } from "./terms.js";
 
 const WAITING = { where: { state: "waiting" }, order: "dueAt" };
 const ROWS_AT_ONCE = 500;
 const SESSIONS_AT_ONCE = 8;
 const RETRY_MILLISECONDS = 5 * 60_000;
 /** A search first reads the sessions that wait, unless there are more than this. */
-const CATCH_UP = { sessions: 1000, milliseconds: 10_000 };
+const CATCH_UP = { sessions: 1000, milliseconds: 5000 };
 
 const SETTING = "sessions-surveyed";
 const surveySchema = z.object({
@@ -78,8 +79,8 @@ async function index(platform: Platform, { id }: SessionTerms): Promise<boolean>
 }
 
 /**
- * Looks at one more page of sessions for those that an earlier release stored, or that were indexed while the server
- * masked otherwise. True once all have been looked at.
+ * Looks at one more page of sessions for those that an earlier release stored, or that were indexed by other rules
+ * or masking. True once all have been looked at.
  */
 async function surveyOn(platform: Platform): Promise<boolean> {
   const { catalog, state } = platform;
@@ -100,5 +101,5 @@ async function surveyOn(platform: Platform): Promise<boolean> {
 }
 
 function maskingOf({ masking }: Platform): string {
-  return hashOf(masking?.level ?? "", ...(masking?.fields.toSorted() ?? [])).slice(0, 12);
+  return hashOf(String(TERMS_VERSION), masking?.level ?? "", ...(masking?.fields.toSorted() ?? [])).slice(0, 12);
 }

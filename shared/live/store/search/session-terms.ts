@@ -1,11 +1,11 @@
 import pMap from "p-map";
 import type { EvaluationRow, SessionRow, SessionTerms } from "../../../core/catalog/sessions.js";
-import { leavesOf } from "../../../core/conversation/text.js";
 import { UNNAMED_AGENT, USER_KEY } from "../../../core/model/case.js";
 import type { Part } from "../../../core/model/message.js";
 import { clusterIdsOf } from "../../../core/model/report.js";
 import { NOT_EVALUATED } from "../../../core/model/search.js";
 import { unlessGone } from "../../../core/storage/gone.js";
+import { isRecord } from "../../../core/util/json.js";
 import type { Platform } from "../../../engine/platform.js";
 import { structured } from "../../../ingest/telemetry/json-text.js";
 import type { Session } from "../../../ingest/telemetry/sessions/session.js";
@@ -26,14 +26,10 @@ export async function termsOfSession(
   const content = "reason" in read ? undefined : read;
   const clusterIds = await clustersIn(platform, await evaluationsOf(catalog, row.id));
   const labels = [...labelsOf(row), ...clusterIds.map((id) => termOf("cluster", id))];
-  const terms = new Set<string>();
-  for (const each of [labels, attributeTerms(content), wordTerms(row, content)]) {
-    for (const term of each) {
-      if (terms.size >= catalog.mostTerms) return { terms: [...terms].join(" "), state: "partial" };
-      terms.add(term);
-    }
-  }
-  return { terms: [...terms].join(" "), state: content ? "whole" : "partial" };
+  const words = Array.from(phrasesIn(textOf(row, content), catalog.mostTerms), (phrase) => termOf("words", phrase));
+  const terms = [...new Set([...labels, ...attributeTerms(content)]), ...words];
+  const isWhole = content && terms.length <= catalog.mostTerms;
+  return { terms: terms.slice(0, catalog.mostTerms).join(" "), state: isWhole ? "whole" : "partial" };
 }
 
 function labelsOf(row: SessionRow): string[] {
@@ -79,32 +75,25 @@ function* attributeTerms(content: Session | undefined): Generator<string> {
 }
 
 /** What was said comes before the tools' data, which is what an index that is full goes without. */
-function* wordTerms(row: SessionRow, content: Session | undefined): Generator<string> {
-  const parts = content?.session.messages.flatMap((message) => message.parts) ?? [];
-  const texts = [
-    content ? content.session.id : `${row.caseId} ${row.preview}`,
-    ...attributesOf(content).map(([, value]) => value),
-    ...parts.flatMap((part) => (part.type === "text" || part.type === "reasoning" ? part.content : [])),
-    ...parts.flatMap(dataOf),
-  ];
-  const seen = new Set<string>();
-  for (const phrase of phrasesIn(texts.join("\n"))) {
-    if (!seen.has(phrase)) yield termOf("words", phrase);
-    seen.add(phrase);
+function textOf(row: SessionRow, content: Session | undefined): string {
+  const texts = new Set<string>();
+  function add(value: unknown): void {
+    if (Array.isArray(value)) value.forEach(add);
+    else if (isRecord(value)) Object.entries(value).forEach(add);
+    else if (value !== undefined) texts.add(String(value));
+    // JSON in a string is read too, where its escapes would hide words.
+    if (typeof value === "string" && value.includes("\\") && /^\s*[[{"]/.test(value)) add(structured(value));
   }
+  const parts = content?.session.messages.flatMap((message) => message.parts) ?? [];
+  add(content ? content.session.id : [row.caseId, row.preview]);
+  add(attributesOf(content).map(([, value]) => value));
+  add(parts.map((part) => (part.type === "text" || part.type === "reasoning" ? part.content : undefined)));
+  add(parts.map(dataOf));
+  return [...texts].join("\n");
 }
 
-function dataOf(part: Part): string[] {
-  if (part.type === "tool_call") return [part.name, ...textsInside(part.arguments)];
-  if (part.type === "tool_call_response") return textsInside(part.response);
-  return part.type === "opaque" ? textsInside(part.value) : [];
-}
-
-/** JSON in a string is read too, since its escapes would hide words. */
-function textsInside(value: unknown): string[] {
-  return [...leavesOf(value)].flatMap(({ path, value: leaf }) => {
-    const inner = typeof leaf === "string" && /^\s*[[{]/.test(leaf) ? structured(leaf) : undefined;
-    const keys = path.filter((key) => typeof key === "string");
-    return keys.concat(inner === undefined ? String(leaf ?? "") : textsInside(inner));
-  });
+function dataOf(part: Part): unknown {
+  if (part.type === "tool_call") return [part.name, part.arguments];
+  if (part.type === "tool_call_response") return part.response;
+  return part.type === "opaque" ? part.value : undefined;
 }
