@@ -5,8 +5,6 @@ import type { CaseRow } from "../core/model/report.js";
 import { OUTCOMES } from "../core/model/search.js";
 import type { StoredSession } from "../core/model/stored.js";
 
-export { OUTCOMES };
-
 export type Outcome = (typeof OUTCOMES)[number];
 export type BriefScore = CaseRow["scores"][string];
 

@@ -14,7 +14,7 @@ import { Loaded } from "../components/loaded.js";
 import { PeriodPicker } from "../components/period-picker.js";
 import { Segmented, Tabs } from "../components/tabs.js";
 import { type Triage, TriageButtons, TriageDialog } from "../evaluations/cluster-triage.js";
-import { refine, useAddress } from "../shell/address.js";
+import { narrow, useAddress } from "../shell/address.js";
 import { useIsOperator } from "../shell/caller.js";
 import { links } from "../shell/links.js";
 import { Page, Pending } from "../shell/page.js";
@@ -118,7 +118,7 @@ function KindPicker({ causes: { evaluated, totals } }: { causes: Causes }): JSX.
         label: `${NOUNS[value].replace(/./, (first) => first.toUpperCase())}s`,
       }))}
       value={totals.kind}
-      onChange={(kind) => refine({ kind, cursor: undefined })}
+      onChange={(kind) => narrow({ kind })}
     />
   );
 }
@@ -149,7 +149,7 @@ function CauseList({ agent, causes, view, onTriage }: ListProps): JSX.Element {
           }),
         )}
         value={view}
-        onChange={(view) => refine({ view, cursor: undefined })}
+        onChange={(view) => narrow({ view })}
       />
       <div class="card panel">
         <CursorPager page={causes}>

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { refine, useAddress } from "../shell/address.js";
+import { narrow, useAddress } from "../shell/address.js";
 import { Segmented } from "./tabs.js";
 
 const PERIODS = [
@@ -12,12 +12,5 @@ const PERIODS = [
 /** The days of an agent's scores that a page covers. The address keeps them as `since`. */
 export function PeriodPicker(): JSX.Element {
   const { since } = useAddress().query;
-  return (
-    <Segmented
-      label="Period"
-      options={PERIODS}
-      value={since}
-      onChange={(since) => refine({ since, cursor: undefined })}
-    />
-  );
+  return <Segmented label="Period" options={PERIODS} value={since} onChange={(since) => narrow({ since })} />;
 }

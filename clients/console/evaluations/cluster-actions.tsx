@@ -1,19 +1,16 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { UNNAMED_AGENT } from "../../../shared/core/model/case.js";
 import type { ClusterInfo } from "../../../shared/ui/clusters/grouping.js";
 import { Badge } from "../../../shared/ui/components/badge.js";
 import { Link } from "../../../shared/ui/components/link.js";
 import type { Report } from "../../../shared/ui/run/report.js";
 import { Button } from "../components/button.js";
 import { ForOperators } from "../shell/caller.js";
+import { UNNAMED } from "../traces/agent-versions.js";
 import type { Known } from "./cluster-edit.js";
 import { type Triage, TriageButtons, TriageDialog } from "./cluster-triage.js";
 import { ExportDialog } from "./export-dialog.js";
 import { TrialDialog } from "./trial.js";
-
-/** Importing the value would bring the schemas into the bundle. */
-const UNNAMED: typeof UNNAMED_AGENT = "agent";
 
 interface Props {
   report: Report;

@@ -1,10 +1,15 @@
 import type { JSX } from "preact";
 import type { Monitor } from "../../../shared/core/model/monitor.js";
-import { fieldsOf, projectNamed, projectOf, type SourceKey } from "../../../shared/core/model/sources.js";
+import {
+  describeProject,
+  fieldsOf,
+  projectNamed,
+  projectOf,
+  type SourceKey,
+} from "../../../shared/core/model/sources.js";
 import { Field, SelectField } from "../components/fields.js";
 import { useCaller } from "../shell/caller.js";
 import { useAgentVersions } from "../traces/agent-versions.js";
-import { describeProject } from "./wording.js";
 
 export type Subject = Pick<Monitor, "agent" | SourceKey>;
 

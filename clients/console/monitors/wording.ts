@@ -1,6 +1,6 @@
 import type { Scope } from "../../../shared/core/model/case.js";
 import type { CycleCounts, Monitor } from "../../../shared/core/model/monitor.js";
-import { type Project, projectOf } from "../../../shared/core/model/sources.js";
+import { describeProject, projectOf } from "../../../shared/core/model/sources.js";
 import { formatCount } from "../../../shared/core/wording/figures.js";
 
 /** A rate as it was set, without the error of a float: 7, not 7.000000000000001. */
@@ -11,10 +11,6 @@ export function percentOf(share: number): number {
 /** "25% of sessions". */
 export function describeSample({ samplingRate, scope }: Monitor): string {
   return `${percentOf(samplingRate)}% of ${scope}s`;
-}
-
-export function describeProject({ title, id }: Project): string {
-  return `${title} in ${id}`;
 }
 
 export function describeSource(monitor: Monitor): string {

@@ -57,3 +57,8 @@ export const AddressContext = createContext<Address>({ path: [], query: {} });
 export function useAddress(): Address {
   return useContext(AddressContext);
 }
+
+/** Another filter starts at its first page. */
+export function narrow(parameters: QueryFields): void {
+  refine({ ...parameters, cursor: undefined });
+}

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { describeProject, projectNamed } from "../../../shared/core/model/sources.js";
 import { api, call } from "../api/client.js";
 import { useAction } from "../api/hooks.js";
 import { throughDay } from "../api/through-day.js";
@@ -7,7 +8,6 @@ import { FormDialog } from "../components/dialog.js";
 import { SelectField, TextField } from "../components/fields.js";
 import { Segmented } from "../components/tabs.js";
 import { useCaller } from "../shell/caller.js";
-import { projectLabel } from "./project-label.js";
 
 const WAYS = [
   { value: "time", label: "By time" },
@@ -31,7 +31,7 @@ export function ImportDialog({ onClose }: { onClose(): void }): JSX.Element {
       <SelectField
         name="project"
         label="Project"
-        options={traceProjects.map((value) => ({ value, label: projectLabel(value) }))}
+        options={traceProjects.map((value) => ({ value, label: describeProject(projectNamed(value)) }))}
         value={project}
         onChange={setProject}
       />

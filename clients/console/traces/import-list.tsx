@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { TraceImport } from "../../../shared/core/model/intake.js";
+import { describeProject, projectNamed } from "../../../shared/core/model/sources.js";
 import { countOf } from "../../../shared/core/wording/figures.js";
 import { Badge, type Tone } from "../../../shared/ui/components/badge.js";
 import { Panel } from "../../../shared/ui/components/panel.js";
@@ -11,7 +12,6 @@ import { ActionButton } from "../components/button.js";
 import { ErrorText } from "../components/loaded.js";
 import { ForOperators } from "../shell/caller.js";
 import { formatMilliseconds } from "./figures.js";
-import { projectLabel } from "./project-label.js";
 import { Rejected } from "./rejected.js";
 
 const STATES: Record<TraceImport["state"], [string, Tone]> = {
@@ -49,7 +49,7 @@ function ImportItem(item: TraceImport): JSX.Element {
     <li class="intake">
       <div class="chips">
         <Badge tone={tone}>{label}</Badge>
-        <strong>{projectLabel(project)}</strong>
+        <strong>{describeProject(projectNamed(project))}</strong>
         <span class="muted small">{asked}</span>
         <span class="end" role="status">
           {countOf(traces, "trace")} read

@@ -5,8 +5,9 @@ import { type Option, Select } from "../../../shared/ui/components/select.js";
 import { OUTCOME_LABELS } from "../../../shared/ui/outcome.js";
 import { api } from "../api/client.js";
 import { useGet } from "../api/hooks.js";
+import { narrow } from "../shell/address.js";
 import { UNNAMED } from "./agent-versions.js";
-import { narrow, TypedFilter } from "./typed-filter.js";
+import { TypedFilter } from "./typed-filter.js";
 
 const OUTCOME_OPTIONS = OUTCOMES.map((value) => ({ value, label: OUTCOME_LABELS[value] }));
 const UNEVALUATED = { value: NOT_EVALUATED, label: "Not evaluated" };

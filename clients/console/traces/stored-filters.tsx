@@ -4,10 +4,10 @@ import type { Scope } from "../../../shared/core/model/case.js";
 import type { SessionFilter } from "../../../shared/core/model/selection.js";
 import { optionsOf, Select } from "../../../shared/ui/components/select.js";
 import { Segmented } from "../components/tabs.js";
-import { useAddress } from "../shell/address.js";
+import { narrow, useAddress } from "../shell/address.js";
 import { useAgentVersions } from "./agent-versions.js";
 import { SearchFilters } from "./search-filters.js";
-import { narrow, TypedFilter } from "./typed-filter.js";
+import { TypedFilter } from "./typed-filter.js";
 
 const SCOPES = [
   { value: "session", label: "Sessions" },

@@ -12,11 +12,10 @@ import { Button } from "../components/button.js";
 import { PagedTable } from "../components/data-table.js";
 import { EmptyState } from "../components/empty-state.js";
 import { Loaded } from "../components/loaded.js";
-import { useAddress } from "../shell/address.js";
+import { narrow, useAddress } from "../shell/address.js";
 import { columnsOf, SCOPE_TITLES, type Ticks, tickColumn } from "./columns.js";
 import type { Stored } from "./figures.js";
 import { StoredFilters } from "./stored-filters.js";
-import { narrow } from "./typed-filter.js";
 import { UnsearchedNotice } from "./unsearched-notice.js";
 
 const HOW_WORDS_MATCH =

@@ -1,12 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { QueryFields } from "../../../shared/ui/routes.js";
-import { refine } from "../shell/address.js";
-
-/** Another filter starts at its first page. */
-export function narrow(parameters: QueryFields): void {
-  refine({ ...parameters, cursor: undefined });
-}
+import { narrow } from "../shell/address.js";
 
 interface Props {
   name: string;

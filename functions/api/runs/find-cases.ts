@@ -1,6 +1,7 @@
 import pMap from "p-map";
 import { z } from "zod";
 import type { CaseRow } from "../../../shared/core/model/report.js";
+import { OUTCOMES } from "../../../shared/core/model/search.js";
 import { readAhead } from "../../../shared/core/util/streams.js";
 import { CASES_A_PART, openCaseIndex } from "../../../shared/engine/files/case-index.js";
 import type { Head, IndexPart } from "../../../shared/engine/files/case-index-part.js";
@@ -9,7 +10,7 @@ import { readSummary } from "../../../shared/engine/files/summary.js";
 import type { Platform } from "../../../shared/engine/platform.js";
 import { chosenMetrics, SHOW_OPTIONS, tagsOf } from "../../../shared/ui/cases/filter.js";
 import { metricsOf } from "../../../shared/ui/metric.js";
-import { caseOutcome, OUTCOMES } from "../../../shared/ui/outcome.js";
+import { caseOutcome } from "../../../shared/ui/outcome.js";
 import { fieldError } from "../http/errors.js";
 import { type Page, slicePage } from "../http/paging.js";
 import { currentClusters } from "./current-clusters.js";

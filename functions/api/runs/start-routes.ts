@@ -3,7 +3,7 @@ import { z } from "zod";
 import { scopeSchema } from "../../../shared/core/model/case.js";
 import { defaultMetrics } from "../../../shared/evaluate/config/choose-metrics.js";
 import { listMetrics, metricListingSchema } from "../../../shared/evaluate/config/list-metrics.js";
-import { mostCostOf } from "../../../shared/evaluate/judge/cost.js";
+import { hasPrice } from "../../../shared/evaluate/judge/cost.js";
 import { estimateSchema } from "../../../shared/results/estimate/estimate-run.js";
 import { defaultOutput } from "../../trigger/output.js";
 import { body, json, router } from "../http/router.js";
@@ -65,7 +65,7 @@ export const startRoutes = router()
     const { config, deployment, judge } = c.var.settings;
     const { scope, agent } = c.req.valid("query");
     const output = deployment ? await defaultOutput(state, deployment) : null;
-    const needsPrice = judge !== null && (await mostCostOf({ input: 1, output: 1 }, judge, clock.now())) === null;
+    const needsPrice = judge !== null && !(await hasPrice(judge, clock.now()));
     const name = nameFor(agent, clock.now());
     return c.json({ name, metrics: defaultMetrics(scope, config), output, needsPrice }, 200);
   })

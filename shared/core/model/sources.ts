@@ -87,3 +87,8 @@ export function orSources(...others: string[]): string {
 function projectIn(source: SourceKey, id: string): Project {
   return { ...SOURCES[source], source, id, name: SOURCES[source].prefix + id };
 }
+
+/** "Cloud Trace in my-project". */
+export function describeProject({ title, id }: Project): string {
+  return `${title} in ${id}`;
+}

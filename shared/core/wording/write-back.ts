@@ -1,4 +1,4 @@
-import { projectNamed } from "../model/sources.js";
+import { describeProject, projectNamed } from "../model/sources.js";
 import type { Summary } from "../model/summary.js";
 import { countOf } from "./figures.js";
 
@@ -6,9 +6,8 @@ import { countOf } from "./figures.js";
 export function describeWriteBack({ writeBack }: Pick<Summary, "writeBack">): string | undefined {
   if (!writeBack) return undefined;
   const { written, notFound, unwritten, error } = writeBack;
-  const { title, id } = projectNamed(writeBack.project);
   return [
-    `Wrote ${countOf(written, "score")} to ${title} in ${id}.`,
+    `Wrote ${countOf(written, "score")} to ${describeProject(projectNamed(writeBack.project))}.`,
     notFound > 0 && `Left out ${countOf(notFound, "score")} for traces that it does not have.`,
     error !== null && `Could not write ${countOf(unwritten, "score")}. ${error}`,
   ]

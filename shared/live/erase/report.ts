@@ -1,11 +1,12 @@
 import type { Agent } from "../../core/model/case.js";
 import type { CaseDetail } from "../../core/model/report.js";
-import { parseJson, toJson } from "../../core/util/json.js";
+import { parseJson } from "../../core/util/json.js";
+import { dataElement } from "../../ui/render-report.js";
 import { agentElement, INDEX_ELEMENT, type ReportIndex } from "../../ui/report/embedded.js";
 import type { Redaction } from "./redaction.js";
 import { caseStub, resultStub } from "./stubs.js";
 
-const DATA_ELEMENT = /^(<script type="application\/json" id="([\w-]+)">)(.*)<\/script>$/s;
+const DATA_ELEMENT = /^<script type="application\/json" id="([\w-]+)">(.*)<\/script>$/s;
 const NO_AGENT: Agent = { description: null, instructions: null, tools: null };
 
 /** Takes the lines of report.html in order, and gives each without the cases. A line holds at most one element. */
@@ -29,8 +30,8 @@ export function reportEraser(ids: Set<string>, redaction: Redaction): (line: str
     return data;
   };
   return (line) => {
-    const [, opening, element = "", json = ""] = DATA_ELEMENT.exec(line) ?? [];
-    return opening ? `${opening}${toJson(erase(element, parseJson(json))).replaceAll("<", "\\u003c")}</script>` : line;
+    const [, element, json = ""] = DATA_ELEMENT.exec(line) ?? [];
+    return element ? dataElement(element, erase(element, parseJson(json))) : line;
   };
 }
 

@@ -1,6 +1,7 @@
 // Which stored sessions a monitor watches. The console's form goes by it too.
+
 import type { Monitor } from "../../core/model/monitor.js";
-import { type Project, projectOf } from "../../core/model/sources.js";
+import { describeProject, type Project, projectOf } from "../../core/model/sources.js";
 import type { StoredSession } from "../../core/model/stored.js";
 
 type Provenance = Pick<StoredSession, "origin" | "project">;
@@ -23,6 +24,6 @@ export function whyUnwatched(watched: Project | undefined, newest: Provenance[])
   if (newest.length === 0 || newest.some((session) => comesFrom(watched, session))) return null;
   const remedy = "To score the stored ones, start an evaluation.";
   return watched
-    ? `None of this agent's newest sessions came from ${watched.title} in ${watched.id}, which is all that the monitor watches. ${remedy}`
+    ? `None of this agent's newest sessions came from ${describeProject(watched)}, which is all that the monitor watches. ${remedy}`
     : `This agent's newest sessions were all uploaded or imported, and the monitor watches only what arrives by OTLP. ${remedy}`;
 }

@@ -1,9 +1,10 @@
 import type { CaseRow } from "../../core/model/report.js";
+import { OUTCOMES } from "../../core/model/search.js";
 import { NO_CAUSE } from "../../core/wording/causes.js";
 import { UNSCORED } from "../../core/wording/figures.js";
 import type { ClusterInfo } from "../clusters/grouping.js";
 import type { Metric } from "../metric.js";
-import { caseOutcome, OUTCOME_LABELS, OUTCOMES, scoreOutcome } from "../outcome.js";
+import { caseOutcome, OUTCOME_LABELS, scoreOutcome } from "../outcome.js";
 import type { CaseFilter } from "../routes.js";
 
 type Metrics = Pick<Metric, "name" | "basis">[];

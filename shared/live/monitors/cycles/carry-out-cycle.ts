@@ -56,7 +56,13 @@ async function start(platform: Platform, monitor: MonitorRow, cycle: Cycle, plan
     plan.traceIds.map((traceId, at) => ({ ...mark, traceId, parts: plan.parts[at] })),
   );
   if (id === null) return;
-  const { inputs, files } = await selectInputs(platform, id, cycle.scope, { ids: plan.chosen.map((each) => each.id) });
+  const { inputs, files } = await selectInputs(
+    platform,
+    id,
+    cycle.scope,
+    { ids: plan.chosen.map((each) => each.id) },
+    "a monitor's sample",
+  );
   const name = `${monitor.name}-${number}`;
   await startRun(platform, {
     id,

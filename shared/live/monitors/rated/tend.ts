@@ -53,7 +53,13 @@ async function startBatch(server: Server, monitor: MonitorRow, batch: Batch): Pr
   if (!options) return;
   // The rows come first, since they lead to the run when it is to be deleted.
   for (const sessionId of batch.sessionIds) await giveRun(catalog, monitor.id, sessionId, id);
-  const { inputs, files } = await selectInputs(platform, id, "session", { ids: batch.sessionIds });
+  const { inputs, files } = await selectInputs(
+    platform,
+    id,
+    "session",
+    { ids: batch.sessionIds },
+    "badly rated sessions",
+  );
   const name = `${monitor.name}-rated-${number}`;
   await startRun(platform, {
     id,
