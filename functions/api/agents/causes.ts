@@ -44,7 +44,7 @@ export async function listCauses(server: Server, query: z.infer<typeof causesQue
   // First, so that a run which is added meanwhile still counts as pending.
   const pendingRuns = await catalog.count(DIGESTS, { order: "dueAt" });
   const rollups = await readWindow(server, agent, query);
-  const { totals, causes } = await readCauses(catalog, agent, rollups, {
+  const { totals, causes, withCourse } = await readCauses(catalog, agent, rollups, {
     kind,
     ratedIn: coveredBy(server, query, rollups),
   });
@@ -54,7 +54,7 @@ export async function listCauses(server: Server, query: z.infer<typeof causesQue
     query,
   );
   return {
-    items: await withKeptRuns(server, items),
+    items: await withKeptRuns(server, items.map(withCourse)),
     next,
     totals,
     views: Object.fromEntries(sizes),

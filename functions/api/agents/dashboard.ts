@@ -27,7 +27,7 @@ export async function readDashboard(server: Server, query: Query): Promise<Dashb
   ]);
   const dated = rollups.filter(({ day }) => day !== UNDATED);
   const named = versionsOf(rollups).flatMap(({ version }) => version ?? []);
-  const [firstSeen, { totals, causes }] = await Promise.all([
+  const [firstSeen, { totals, causes, withCourse }] = await Promise.all([
     readFirstSeen(catalog, agent, named),
     readCauses(catalog, agent, rollups),
   ]);
@@ -45,7 +45,7 @@ export async function readDashboard(server: Server, query: Query): Promise<Dashb
     versions,
     versionChanges: versionChangesOf(rollups, versions),
     series,
-    clusters: await withKeptRuns(server, top),
+    clusters: await withKeptRuns(server, top.map(withCourse)),
     causeTotals: totals,
     monitors,
     uncovered: uncoveredBy(monitors, series, server.settings),

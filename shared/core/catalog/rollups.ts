@@ -78,10 +78,12 @@ const totalsSchema = z.object({
   errors: count,
 });
 
-/** A day's cases that were picked and scored alike. Each case is in one cohort. */
+/** A day's cases that were picked and scored alike. Each case is in one cohort that is not `replaced`. */
 const cohortSchema = z.object({
   kind: caseKindSchema,
   selection: z.string().optional(),
+  /** The cases as they were before some were picked and scored in another way. Only trends count these. */
+  replaced: z.literal(true).optional(),
   /** One for each metric on which they have a score. */
   series: z.array(z.string()),
   cases: count,

@@ -17,12 +17,15 @@ import {
 import { lastRunOf, standingOf } from "../../diagnose/history/sightings.js";
 import {
   bySize,
+  type Course,
   casesOf,
   cohortsIn,
   courseIn,
   type DayCohort,
   evaluatedIn,
+  type Hits,
   hitsIn,
+  isCounted,
   sizeOf,
   undiagnosedIn,
 } from "./cause-counts.js";
@@ -31,7 +34,16 @@ import type { DayRange } from "./read.js";
 /** Beside all that a person has touched. */
 const MOST_LISTED = 500;
 
-export const VIEWS: Record<CauseView, (cause: AgentCause) => boolean> = {
+export type RankedCause = Omit<AgentCause, keyof Course>;
+
+interface Causes {
+  totals: CauseTotals;
+  causes: RankedCause[];
+  /** It takes time, so it is for those that are shown. */
+  withCourse(cause: RankedCause): AgentCause;
+}
+
+export const VIEWS: Record<CauseView, (cause: RankedCause) => boolean> = {
   counted: ({ mergedInto, dismissed, rated }) => !mergedInto && !dismissed && rated === 0,
   to_do: ({ standing }) => ["open", "investigating", "returned"].includes(standing),
   rated: ({ mergedInto, dismissed, rated }) => !mergedInto && !dismissed && rated > 0,
@@ -46,31 +58,43 @@ export async function readCauses(
   agent: string,
   rollups: Rollup[],
   { kind: wanted, ratedIn }: { kind?: CaseKind; ratedIn?: DayRange } = {},
-): Promise<{ totals: CauseTotals; causes: AgentCause[] }> {
+): Promise<Causes> {
   const all = cohortsIn(rollups);
   const kind = wanted ?? evaluatedIn(all)[0]?.kind ?? "session";
-  const cohorts = all.filter((cohort) => cohort.kind === kind && cohort.series.length > 0);
-  const found = [...hitsIn(cohorts)].map(([id, hits]) => ({ id, ...sizeOf(hits) })).sort(bySize);
+  const ofKind = all.filter((cohort) => cohort.kind === kind && cohort.series.length > 0);
+  const cohorts = ofKind.filter(isCounted);
+  const asFound = hitsIn(ofKind);
+  const found = [...asFound]
+    .map(([id, hits]) => ({ id, ...sizeOf(hits) }))
+    .filter(({ cases }) => cases > 0)
+    .sort(bySize);
   const known = await readRows(
     catalog,
     agent,
     found.slice(0, MOST_LISTED).map(({ id }) => id),
   );
 
-  const onlyRated = await readOnlyRated(catalog, agent, all, known, kind.startsWith("simulated") ? undefined : ratedIn);
+  const onlyRated = await readOnlyRated(
+    catalog,
+    agent,
+    all.filter(isCounted),
+    known,
+    kind.startsWith("simulated") ? undefined : ratedIn,
+  );
   const rows = [...new Map([...known.values()].map((row) => [row.id, row])).values()];
   const parts = groupBy(rows, ({ mergedInto }) => mergedInto);
-  const alone = hitsIn(cohorts, (id) => known.get(id)?.id ?? id);
-  const joined = hitsIn(cohorts, (id) => known.get(id)?.mergedInto ?? known.get(id)?.id ?? id);
+  const alone = known.size === rows.length ? asFound : hitsIn(ofKind, (id) => known.get(id)?.id ?? id);
+  const joined = rows.some(({ mergedInto }) => mergedInto)
+    ? hitsIn(ofKind, (id) => known.get(id)?.mergedInto ?? known.get(id)?.id ?? id)
+    : alone;
+  const hitsOf = ({ id, mergedInto }: { id: string; mergedInto: unknown }): Hits =>
+    (mergedInto ? alone : joined).get(id) ?? new Map();
   const series = [...new Map(rollups.flatMap((rollup) => rollup.series.map((each) => [each.id, each]))).values()];
   const undiagnosed = cohorts.filter((cohort) => undiagnosedIn(cohort) > 0);
   const causes = rows
-    .map((row): AgentCause => {
+    .map((row): RankedCause => {
       const own = parts.get(row.id) ?? [];
-      const hits = (row.mergedInto ? alone : joined).get(row.id) ?? new Map();
-      const metrics = new Set([row, ...own].flatMap(({ metric, metrics }) => [metric, ...metrics]));
-      const ownSeries = [...metrics].flatMap((name) => series.filter(({ metric }) => metric === name));
-      const course = courseIn(cohorts, hits, ownSeries, row.mixedUntil?.slice(0, 10));
+      const hits = hitsOf(row);
       const rated = onlyRated([row, ...own]);
       return {
         ...triageOf(row, agent, known),
@@ -78,10 +102,7 @@ export async function readCauses(
         rated: new Set(rated.map(({ print }) => print)).size,
         mayExplainMore: undiagnosed.some((cohort) => hits.has(cohort)),
         ...sizeOf(hits),
-        ...course,
         parts: own.length,
-        // Later runs count its mistakes as the other's, which would look like a fall.
-        ...(row.mergedInto && { days: [], trend: "unclear" }),
       };
     })
     .sort((a, b) => bySize(a, b) || b.rated - a.rated || compareText(a.id, b.id));
@@ -102,7 +123,20 @@ export async function readCauses(
     undiagnosed: sumBy(undiagnosed, undiagnosedIn),
     unlisted: found.filter(({ id }) => !known.has(id)).length,
   };
-  return { totals, causes };
+
+  function withCourse(cause: RankedCause): AgentCause {
+    const row = known.get(cause.id);
+    const whole = [row ?? [], parts.get(cause.id) ?? []].flat();
+    const metrics = new Set(whole.flatMap(({ metric, metrics }) => [metric, ...metrics]));
+    const ownSeries = [...metrics].flatMap((name) => series.filter(({ metric }) => metric === name));
+    return {
+      ...cause,
+      ...courseIn(ofKind, hitsOf(cause), ownSeries, row?.mixedUntil?.slice(0, 10)),
+      // Later runs count its mistakes as the other's, which would look like a fall.
+      ...(cause.mergedInto && { days: [], trend: "unclear" }),
+    };
+  }
+  return { totals, causes, withCourse };
 }
 
 /** By id: these clusters, those of the agent that a person has touched, and those that any of them was merged into. */
@@ -168,10 +202,7 @@ function triageOf(
   row: KnownCluster,
   agent: string,
   known: Map<string, KnownCluster>,
-): Omit<
-  AgentCause,
-  "explains" | "mayExplainMore" | "rated" | "runId" | "cases" | "of" | "series" | "days" | "trend" | "parts"
-> {
+): Omit<RankedCause, "explains" | "mayExplainMore" | "rated" | "runId" | "cases" | "parts"> {
   const { id, metric, ticket, mergedInto, trial = null } = row;
   const dismissed = isAmong(agent, row.dismissedFor);
   // It may have been marked so for another agent only.

@@ -10,10 +10,18 @@ export type DayCohort = Cohort & { day: string };
 /** A cause's cases in each cohort that has any. */
 export type Hits = Map<DayCohort, { cases: number; explains: number }>;
 
-type Figures = Pick<AgentCause, "of" | "series" | "days" | "trend">;
+export type Course = Pick<AgentCause, "of" | "series" | "days" | "trend">;
 
 export function cohortsIn(rollups: Rollup[]): DayCohort[] {
   return rollups.flatMap(({ day, cohorts = [] }) => cohorts.map((cohort) => ({ ...cohort, day })));
+}
+
+export function isCounted({ replaced }: Cohort): boolean {
+  return !replaced;
+}
+
+export function fairnessOf({ selection }: { selection?: string }): number {
+  return selection === undefined ? 2 : Number(selection !== HAND_PICKED);
 }
 
 /** Real users' cases come first, and of those the kind that covers more days. */
@@ -21,7 +29,7 @@ export function evaluatedIn(cohorts: DayCohort[]): Evaluated[] {
   const place = (kind: CaseKind): number => caseKindSchema.options.indexOf(kind);
   const isSimulated = (kind: CaseKind): number => Number(kind.startsWith("simulated"));
   const daysOf = (own: DayCohort[]): number => new Set(own.map(({ day }) => day)).size;
-  return [...groupBy(cohorts, ({ kind }) => kind)]
+  return [...groupBy(cohorts.filter(isCounted), ({ kind }) => kind)]
     .sort(([a, ofA], [b, ofB]) => isSimulated(a) - isSimulated(b) || daysOf(ofB) - daysOf(ofA) || place(a) - place(b))
     .map(([kind, own]) => ({ kind, cases: casesOf(own), undated: casesOf(own.filter(({ day }) => day === UNDATED)) }));
 }
@@ -52,7 +60,7 @@ export function hitsIn(cohorts: DayCohort[], standsFor: (id: string) => string =
 }
 
 export function sizeOf(hits: Hits | undefined): Pick<AgentCause, "explains" | "cases"> {
-  const own = [...(hits?.values() ?? [])];
+  const own = [...(hits ?? [])].flatMap(([cohort, counts]) => (isCounted(cohort) ? counts : []));
   return { explains: sumBy(own, ({ explains }) => explains), cases: casesOf(own) };
 }
 
@@ -65,14 +73,13 @@ export function bySize(a: Pick<AgentCause, "explains" | "cases">, b: typeof a): 
  * one selection: the fair one if it has the cause, and of those the one that has most of it.
  * `series` are those of the cause's metrics, the main one first. Days up to `after` are left out.
  */
-export function courseIn(cohorts: DayCohort[], hits: Hits, series: Series[], after = UNDATED): Figures {
+export function courseIn(cohorts: DayCohort[], hits: Hits, series: Series[], after = UNDATED): Course {
   const found = [...hits].flatMap(([cohort, { cases }]) =>
     series.filter(({ id }) => cohort.series.includes(id)).map(({ id }) => ({ id, selection: cohort.selection, cases })),
   );
-  const fairness = (selection?: string): number => (selection === undefined ? 2 : Number(selection !== HAND_PICKED));
   const [best] = [...groupBy(found, ({ id, selection }) => id + selection).values()]
     .map((own) => ({ ...own[0], cases: casesOf(own) }))
-    .sort((a, b) => fairness(b.selection) - fairness(a.selection) || b.cases - a.cases);
+    .sort((a, b) => fairnessOf(b) - fairnessOf(a) || b.cases - a.cases);
   const setups = new Set([...hits.keys()].map((cohort) => cohort.series.join()));
   const able = cohorts.filter((cohort) => setups.has(cohort.series.join()) || cohort.series.includes(best?.id ?? ""));
   const alike = able.filter(
@@ -86,7 +93,7 @@ export function courseIn(cohorts: DayCohort[], hits: Hits, series: Series[], aft
     sessions: sumBy(own, ({ sessions }) => sessions),
   }));
   return {
-    of: casesOf(able),
+    of: casesOf(able.filter(isCounted)),
     series: best?.id ?? null,
     days: days.map(({ sessions: _, ...day }) => day),
     trend: trendOf(days),

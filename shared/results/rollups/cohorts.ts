@@ -3,6 +3,7 @@ import { type Cohort, type Entry, HAND_PICKED, OF_FORMAT_1, type ScoreBatch } fr
 import type { CaseKind } from "../../core/model/causes.js";
 import type { Series } from "../../core/model/dashboard.js";
 import { groupBy, sumBy } from "../../core/util/collections.js";
+import { fairnessOf } from "./cause-counts.js";
 import type { Marked, Newest } from "./newest.js";
 
 /** With these bounds a day fits in a Firestore document. */
@@ -11,12 +12,14 @@ const SINGLES_A_DAY = 1200;
 
 type Mix = Cohort["mixes"][number];
 
-interface Outcome extends Pick<Cohort, "kind" | "series" | "selection"> {
+interface Outcome extends Pick<Cohort, "kind" | "series" | "selection" | "replaced"> {
   session: string | Entry;
   failed: boolean;
   diagnosis: string | undefined;
   clusters: string[];
 }
+
+type Scored = Marked & { of: Series; selection: string | undefined };
 
 export function cohortsOf(batches: ScoreBatch[], newest: Newest): Cohort[] {
   const series = new Map(batches.flatMap((batch) => batch.series.map((each) => [each.id, each])));
@@ -24,17 +27,21 @@ export function cohortsOf(batches: ScoreBatch[], newest: Newest): Cohort[] {
   const outcomes = [...marksByCase(newest)].flatMap(([entry, marks]): Outcome[] => {
     const own = marks.flatMap((marked) => {
       const found = series.get(marked.series);
-      return found ? [{ ...marked, of: found }] : [];
+      return found ? [{ ...marked, of: found, selection: selectionOf(marked) }] : [];
     });
     if (!own[0]) return [];
-    return [{ kind: kindOf(own[0].of), selection: selectionOf(entry), session: entry.group ?? entry, ...judge(own) }];
+    const subject = { kind: kindOf(own[0].of), session: entry.group ?? entry };
+    return outcomesOf(own).map((outcome) => ({ ...subject, ...outcome }));
   });
-  const alike = groupBy(outcomes, ({ kind, series, selection }) => [kind, selection, ...series].join());
+  const alike = groupBy(outcomes, ({ kind, series, selection, replaced }) =>
+    [kind, selection, replaced, ...series].join(),
+  );
   return bounded(
     [...alike.values()].map((own) => ({
       kind: own[0].kind,
       series: own[0].series,
       selection: own[0].selection,
+      replaced: own[0].replaced,
       cases: own.length,
       sessions: new Set(own.map(({ session }) => session)).size,
       failed: own.filter(({ failed }) => failed).length,
@@ -68,24 +75,38 @@ function marksByCase({ marked, entries }: Newest): Map<Entry, Marked[]> {
   return cases;
 }
 
-/** A case that any run took without picking stays a fair one, when it is later picked for another look. */
-function selectionsIn(batches: ScoreBatch[]): (entry: Entry) => string | undefined {
+/** In each series, a case that any run took without picking stays a fair one, when it is picked for another look. */
+function selectionsIn(batches: ScoreBatch[]): (marked: Marked) => string | undefined {
   const first = new Map<string, string | undefined>();
-  for (const { formatVersion, entries, selection = formatVersion === 1 ? OF_FORMAT_1 : undefined } of batches) {
-    for (const identity of entries.flatMap(({ identities }) => identities)) {
-      if (!first.has(identity) || selection === undefined || first.get(identity) === HAND_PICKED) {
-        first.set(identity, selection);
-      }
+  for (const { formatVersion, series, entries, selection = formatVersion === 1 ? OF_FORMAT_1 : undefined } of batches) {
+    const keys = entries.flatMap(({ identities }) => identities.flatMap((each) => series.map(({ id }) => id + each)));
+    for (const key of keys) {
+      if (!first.has(key) || selection === undefined || first.get(key) === HAND_PICKED) first.set(key, selection);
     }
   }
-  return ({ identities }) => {
-    const own = identities.map((identity) => first.get(identity));
+  return ({ series, entry }) => {
+    const own = entry.identities.map((identity) => first.get(series + identity));
     return own.includes(undefined) ? undefined : own[0];
   };
 }
 
+/**
+ * Failures are often picked for a judge's closer look. They then count as the judge found them, and also stay in
+ * the sample that they came from, or its trend would show them as gone.
+ */
+function outcomesOf(marks: Scored[]): Omit<Outcome, "kind" | "session">[] {
+  const [{ selection } = { selection: undefined }] = marks.toSorted((a, b) => fairnessOf(b) - fairnessOf(a));
+  const [now, before] = [judge(marks), judge(marks.filter((each) => each.selection === selection))];
+  const picked = marks.findLast((each) => each.selection !== selection && now.series.includes(each.series));
+  if (!picked) return [{ ...now, selection }];
+  return [
+    { ...now, selection: picked.selection },
+    { ...before, selection, replaced: true },
+  ];
+}
+
 /** In each metric a judge's score goes before one of checks, and then the newer. So it is with the diagnosis. */
-function judge(oldestFirst: (Marked & { of: Series })[]): Omit<Outcome, "kind" | "selection" | "session"> {
+function judge(oldestFirst: Scored[]): Omit<Outcome, "kind" | "selection" | "session"> {
   const bestFirst = oldestFirst
     .filter(({ mark }) => typeof mark.value === "number")
     .reverse()

@@ -52,8 +52,7 @@ export function placeEntries({ case: subject, result }: EvaluatedCase, series: S
 /** `first` is the place in the run of the first of these cases, so that doing them again makes the same batches. */
 export function batchesOf(run: ReportedRun, series: Series[], first: number, placed: PlacedEntry[]): ScoreBatch[] {
   const size = Math.ceil(MARKS_A_BATCH / series.length);
-  const isPicked = run.options.filters.ids?.length || (isHandPicked(run) && !run.monitor);
-  const selection = isPicked ? HAND_PICKED : selectionOf(run.options);
+  const selection = selectionIn(run);
   const ofRun = { formatVersion: FORMAT_VERSION, runId: run.id, generation: run.reported, selection } as const;
   return [...groupBy(placed, agentDayKey)].flatMap(([key, own]) =>
     Array.from({ length: Math.ceil(own.length / size) }, (_, part) => ({
@@ -66,6 +65,14 @@ export function batchesOf(run: ReportedRun, series: Series[], first: number, pla
       entries: own.slice(part * size, (part + 1) * size).map(({ entry }) => entry),
     })),
   );
+}
+
+function selectionIn(run: ReportedRun): string | undefined {
+  const { filters, knownFailures } = run.options;
+  if (filters.ids?.length || (isHandPicked(run) && !run.monitor)) return HAND_PICKED;
+  const selection = selectionOf(run.options);
+  // A run that is told which cases failed finds causes that another would not.
+  return knownFailures ? shortHash(selection ?? "", toJson(knownFailures.when)) : selection;
 }
 
 /**

@@ -2,6 +2,7 @@ import { expect, test } from "@jest/globals";
 import Papa from "papaparse";
 import { ALL_HANDLERS } from "../../../functions/handlers.js";
 import { drain } from "../../../shared/adapters/local/drain.js";
+import { KNOWN_CLUSTERS } from "../../../shared/core/catalog/clusters.js";
 import { ROLLUPS } from "../../../shared/core/catalog/rollups.js";
 import { AGENT_VERSIONS } from "../../../shared/core/catalog/sessions.js";
 import { simulationKey } from "../../../shared/core/storage/layout.js";
@@ -209,6 +210,13 @@ test("a version's place goes by its first trace in any period, also in rows that
   );
   await catalog.update(ROLLUPS, ROLLUPS.keyOf({ agent: "desk", day: "2026-05-09" }), ({ cohorts: _, ...row }) => row);
   expect(await lastWeek()).toMatchObject(expected);
+});
+
+test("gathered one-offs are not listed, and the list says so", async () => {
+  const { api, mistyped } = await evaluated();
+  // As with one-offs, the scores name a cluster that is not remembered.
+  await api.platform.catalog.delete(KNOWN_CLUSTERS, [mistyped]);
+  expect((await causesOf(api)).totals).toMatchObject({ unlisted: 1 });
 });
 
 test("sessions that a search picked count among the failures, and in no trend [long]", async () => {

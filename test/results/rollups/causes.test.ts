@@ -14,7 +14,7 @@ const seriesFor = ({ metrics = METRICS, judged = false }) =>
 
 /** The cohorts of one day. A run's `cases` have each case's clusters, its diagnosis first. */
 function dayOf(runs, day = "2026-05-01") {
-  const batches = runs.flatMap(({ cases, filters = {}, formatVersion = 2, ...setup }, number) => {
+  const batches = runs.flatMap(({ cases, filters = {}, formatVersion = 2, knownFailures, ...setup }, number) => {
     const series = seriesFor(setup);
     const placed = Object.entries(cases).flatMap(([id, clusters]) => {
       const score = { status: "scored", score: clusters.length > 0 ? 0 : 1, passed: clusters.length === 0 };
@@ -27,7 +27,7 @@ function dayOf(runs, day = "2026-05-01") {
       return placeEntries({ case: { ...subject, startTime: `${day}T00:00:00Z` }, result }, series);
     });
     return batchesOf(
-      { id: `r${number}`, reported: 1, createdAt: `${number}`, inputs: [], options: { filters } },
+      { id: `r${number}`, reported: 1, createdAt: `${number}`, inputs: [], options: { filters, knownFailures } },
       series,
       0,
       placed,
@@ -36,7 +36,7 @@ function dayOf(runs, day = "2026-05-01") {
   return cohortsOf(batches, newestOf(batches)).map((cohort) => ({ ...cohort, day }));
 }
 
-const sum = (cohorts, field) => cohorts.reduce((total, cohort) => total + cohort[field], 0);
+const sum = (cohorts, field) => cohorts.reduce((total, cohort) => total + (cohort.replaced ? 0 : cohort[field]), 0);
 const many = (count, failing) =>
   Object.fromEntries(Array.from({ length: count }, (_, at) => [at, at < failing ? ["x"] : []]));
 
@@ -44,6 +44,7 @@ test("whatever runs evaluated it, a case counts once and has one diagnosis, also
   const run = fc.record({
     metrics: fc.subarray(METRICS, { minLength: 1 }),
     judged: fc.boolean(),
+    filters: fc.constantFrom({}, { where: [1] }, { ids: ["a"] }),
     cases: fc.dictionary(fc.nat(5).map(String), fc.shuffledSubarray(["x", "y", "z"])),
   });
   fc.assert(
@@ -85,6 +86,7 @@ test("a day with a mix of clusters for every case stays small, and keeps each cl
 });
 
 const few = { cases: many(60, 3) };
+const picked = (count, failing) => ({ cases: many(count, failing), filters: { ids: ["a"] }, judged: true });
 test.each([
   ["it became commoner", [few], [{ cases: many(60, 30) }], "rising"],
   ["it became rarer", [{ cases: many(60, 30) }], [few], "falling"],
@@ -100,6 +102,20 @@ test.each([
     [{ cases: many(60, 30) }, { cases: many(30, 30), filters: { ids: ["a"] } }],
     "unclear",
   ],
+  [
+    "a judge looked at the later failures",
+    [{ cases: many(60, 30) }],
+    [{ cases: many(60, 30) }, picked(28, 28)],
+    "unclear",
+  ],
+  ["they became commoner, and a judge looked at them", [few], [{ cases: many(60, 30) }, picked(30, 30)], "rising"],
+  [
+    "a judge found it in more of the cases that were picked",
+    [{ cases: many(60, 0) }, picked(30, 1)],
+    [{ cases: many(60, 0) }, picked(30, 30)],
+    "unclear",
+  ],
+  ["it was told of known failures", [few], [{ cases: many(60, 30), knownFailures: { when: [1] } }], "unclear"],
 ])("the trend where %s", (_, earlier, later, trend) => {
   const cohorts = [...dayOf(earlier), ...dayOf(later, "2026-05-02")];
   const series = [true, false].flatMap((judged) => seriesFor({ judged }));
