@@ -11,7 +11,9 @@ type Coverage = Pick<Dashboard, "agent" | "monitors" | "uncovered">;
 /** The least that has an agent's uncovered metrics scored: to resume a monitor, to add them to one, or to start one. */
 export function CoverButton({ dashboard: { agent, monitors, uncovered } }: { dashboard: Coverage }): JSX.Element {
   const missing = uncovered.map(({ metric }) => metric);
-  const active = monitors.find(({ state }) => state === "active");
+  const running = monitors.filter(({ state }) => state === "active");
+  // Beside a monitor of sessions, what is missing are metrics of sessions.
+  const active = running.find(({ scope }) => scope === "session") ?? running[0];
   const paused = monitors.filter(({ state }) => state === "paused");
   const resumable =
     paused.find(({ metrics }) => metrics.some((name) => missing.includes(name))) ?? (!active && paused[0]);

@@ -32,6 +32,26 @@ export interface Draft extends Record<keyof MonitorFilters, Bounds> {
   alertAfter: Period;
 }
 
+/** Metrics are left out, since two people's ticks are merged. */
+const TITLES: Record<Exclude<keyof Draft, "metrics">, string> = {
+  name: "the name",
+  scope: "the scope",
+  seconds: "the filter on duration",
+  tokens: "the filter on tokens",
+  turns: "the filter on turns",
+  toolErrors: "the filter on tool errors",
+  percent: "the sampling rate",
+  cap: "the cap per cycle",
+  ratingName: "the rating",
+  badValues: "the bad values",
+  writeBack: "whether scores are written back",
+  dailyBudget: "the daily budget",
+  dailyCalls: "the daily calls",
+  idle: "the idle time",
+  every: "how often it looks",
+  alertAfter: "the time until a silence alert",
+};
+
 export function draftOf({ name, scope, metrics, filters, badRatings, ...settings }: MonitorSettings): Draft {
   const bounds = (filter: keyof MonitorFilters): Bounds => ({
     min: String(filters[filter]?.min ?? ""),
@@ -85,16 +105,27 @@ export function settingsOf(draft: Draft): MonitorEdit {
  * What a person changed between two drafts, as an edit of the monitor as it is now. Someone else may have saved it
  * meanwhile, and a setting, filter or metric that this person left alone stays as they made it.
  */
-export function changesOf(before: Draft, after: Draft, current: MonitorSettings): MonitorEdit {
+export function changesOf(before: Draft, after: Draft, current: MonitorSettings, defaults: string[]): MonitorEdit {
   const [old, wanted] = [settingsOf(before), settingsOf(after)];
   const changes: MonitorEdit = changedIn(old, wanted);
   if (changes.filters) changes.filters = { ...current.filters, ...changedIn(old.filters ?? {}, changes.filters) };
-  if (changes.metrics && old.metrics && current.metrics) {
-    const [had, has] = [old.metrics, changes.metrics];
+  if (changes.badRatings && old.badRatings && current.badRatings)
+    changes.badRatings = { ...current.badRatings, ...changedIn(old.badRatings, changes.badRatings) };
+  if (changes.metrics && current.metrics) {
+    const [had, has] = [old.metrics ?? defaults, changes.metrics];
     const kept = current.metrics.filter((name) => has.includes(name) || !had.includes(name));
     changes.metrics = [...new Set([...kept, ...has.filter((name) => !had.includes(name))])];
   }
   return changes;
+}
+
+/** The settings that a person changed, and that someone else has set otherwise since the person saw them. */
+export function conflictsOf(before: Draft, after: Draft, seen: Draft, current: Draft): string[] {
+  const [theirs, differing] = [changedIn(seen, current), changedIn(after, current)];
+  const mine = changedIn(before, after);
+  return Object.entries(TITLES).flatMap(([key, title]) =>
+    key in mine && key in theirs && key in differing ? title : [],
+  );
 }
 
 /** A field that is gone is there as undefined. */

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
+import type { Scope } from "../../../shared/core/model/case.js";
 import type { Monitor } from "../../../shared/core/model/monitor.js";
 import { MONITOR_DEFAULTS } from "../../../shared/core/model/monitor-defaults.js";
 import { fieldsOf, projectNamed, projectOf } from "../../../shared/core/model/sources.js";
@@ -13,7 +14,7 @@ import { MetricPicker } from "../components/metric-picker.js";
 import { useAddress } from "../shell/address.js";
 import { useCaller } from "../shell/caller.js";
 import { links } from "../shell/links.js";
-import { changesOf, draftOf, settingsOf } from "./draft.js";
+import { changesOf, conflictsOf, draftOf, settingsOf } from "./draft.js";
 import { type Bind, PaceFields } from "./pace-fields.js";
 import { type Subject, SubjectFields } from "./subject-fields.js";
 import { SubjectNotices } from "./subject-notices.js";
@@ -34,10 +35,13 @@ export function MonitorForm({ monitor }: { monitor?: Monitor }): JSX.Element {
     ...fieldsOf(project ? projectNamed(project) : undefined, null),
   });
   const [opened] = useState(() => draftOf(monitor ?? { ...MONITOR_DEFAULTS, name: "" }));
+  const seen = useRef(opened);
   const [draft, setDraft] = useState({ ...opened, metrics: metrics?.split(",") ?? opened.metrics });
   const bind: Bind = (key) => ({ value: draft[key], onChange: (value) => setDraft({ ...draft, [key]: value }) });
   const known = useGet(api.metrics, {}).data?.items;
-  const defaults = (known ?? []).filter(({ defaultFor }) => defaultFor.includes(draft.scope)).map(({ name }) => name);
+  const defaultsFor = (scope: Scope): string[] =>
+    (known ?? []).filter(({ defaultFor }) => defaultFor.includes(scope)).map(({ name }) => name);
+  const defaults = defaultsFor(draft.scope);
   const source = projectOf(monitor ?? subject);
   // A metric that the server does not know has no box to untick.
   const wanted = {
@@ -47,7 +51,16 @@ export function MonitorForm({ monitor }: { monitor?: Monitor }): JSX.Element {
   };
   async function edit(id: string): Promise<Monitor> {
     const current = await call(api.monitors[":id"].$get, { param: { id } });
-    return call(api.monitors[":id"].$patch, { param: { id }, json: changesOf(opened, wanted, current) });
+    const conflicts = conflictsOf(opened, wanted, seen.current, draftOf(current));
+    seen.current = draftOf(current);
+    if (conflicts.length > 0) {
+      const changed = new Intl.ListFormat("en-GB").format(conflicts);
+      throw new Error(
+        `Someone else has changed ${changed} since you opened this. Save again to replace that with yours.`,
+      );
+    }
+    const json = changesOf(opened, wanted, current, defaultsFor(opened.scope));
+    return call(api.monitors[":id"].$patch, { param: { id }, json });
   }
   const save = useAction(
     () => (monitor ? edit(monitor.id) : call(api.monitors.$post, { json: { ...subject, ...settingsOf(wanted) } })),

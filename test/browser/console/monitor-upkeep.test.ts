@@ -34,9 +34,9 @@ const send = (ids: string[]) =>
 const total = (page: Page, label: string, count: number) =>
   page.locator(".stat", { hasText: label }).getByText(String(count), { exact: true }).first().waitFor();
 
-async function save(page: Page) {
+async function save(page: Page, monitorId = id) {
   await button(page, "Save").click();
-  await page.waitForURL(`**/#/monitors/${id}`);
+  await page.waitForURL(`**/#/monitors/${monitorId}`);
 }
 
 test("a failed cycle that is resumed leaves the monitor agreeing with its report", async () => {
@@ -88,6 +88,28 @@ test("two operators edit one monitor, and each keeps what the other changed", as
   });
 });
 
+test("where two operators change the same setting, the later is told, and both their ticks of metrics stay", async () => {
+  const { id: own } = await site.api("POST", "/monitors", { agent: "other" });
+  const [ana, ben] = await Promise.all([1, 2].map(() => site.open(`#/monitors/${own}/edit`)));
+  for (const [page, cap, metric] of [
+    [ana, "30", /^Tool use across turns/],
+    [ben, "40", /^Task success/],
+  ]) {
+    await field(page, "Cap per cycle").fill(cap);
+    await page.getByRole("checkbox", { name: metric }).uncheck();
+  }
+  await save(ana, own);
+  await button(ben, "Save").click();
+  await shows(ben, /^Someone else has changed the cap per cycle since/);
+  await site.inspect(ben, "monitor-form-conflict");
+  const first = await site.api("GET", `/monitors/${own}`);
+  expect(first).toMatchObject({ cap: 30, metrics: expect.arrayContaining([METRIC]) });
+  await save(ben, own);
+  const metrics = first.metrics.filter((name) => name !== METRIC);
+  expect(await site.api("GET", `/monitors/${own}`)).toMatchObject({ cap: 40, metrics });
+  await site.api("DELETE", `/monitors/${own}`);
+});
+
 test("a badly rated session is shown apart, leads to its diagnosis, and shows its rating on its own page", async () => {
   const cause = fail({ rationale: CAUSE, problem: "Skips the branch", pattern: "incomplete_execution" });
   site.judge = (request) => ({ answer: answerTo(request, isDiagnosis(request) ? { diagnosis: { cause } } : {}) });
@@ -112,6 +134,12 @@ test("an agent's page resumes a paused monitor, and adds the metrics that it lac
   await site.api("POST", `/monitors/${id}/pause`);
   const page = await site.open("#/agents/librarian");
   await button(page, "Resume Front desk").click();
+  await page.getByRole("link", { name: "Add to Front desk" }).waitFor();
+  const ofTraces = await site.api("POST", "/monitors", { agent: "librarian", name: "A", scope: "trace" });
+  await page.reload();
+  await page.getByRole("link", { name: "Add to Front desk" }).waitFor();
+  await site.api("DELETE", `/monitors/${ofTraces.id}`);
+  await page.reload();
   await page.getByRole("link", { name: "Add to Front desk" }).click();
   await save(page);
   const { items } = await site.api("GET", "/monitors");
