@@ -29,7 +29,7 @@ const NOTHING: Record<Subject["kind"], string> = {
 
 const LEFT = [
   "The runs keep the cases' ids, times, scores and loss patterns, so that their totals add up.",
-  "Not reached: the input files or the source of the traces, from which a new run would read it again; copies made by --out, " +
+  "Not reached: the input files or the tracing service (with any diagnosis that was written back there), from which a new run would read it again; copies made by --out, " +
     "exports and backups; and what a judge's provider keeps.",
 ];
 

@@ -13,7 +13,9 @@ const meSchema = callerSchema.extend({
   usesTokens: z.boolean().describe("Whether a browser signs in and out here."),
   place: z.enum(["embedded", "cloud"]),
   judge: z.string().nullable().describe("PROVIDER:MODEL, or null if only checks are run."),
-  traceProjects: z.array(z.string()).describe("The projects whose Cloud Trace may be read."),
+  traceProjects: z
+    .array(z.string())
+    .describe("The projects that may be read: ID for Cloud Trace, langfuse:NAME or phoenix:NAME."),
   allowedBuckets: z.array(z.string()),
 });
 

@@ -3,7 +3,7 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
-/** How long cycles, their runs, cleared alerts and what was read from Cloud Trace are kept. */
+/** How long cycles, their runs, cleared alerts and what was read from a source are kept. */
 export const KEPT_MILLISECONDS = 30 * DAY;
 
 /** A row is stamped before it is written, so each look goes back over the last by more than a function can live. */
