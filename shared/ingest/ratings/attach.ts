@@ -32,9 +32,14 @@ export function attributesOf(ratings: AnchoredRating[]): Case["attributes"] {
 export function withRatings(whole: Session, ratings: AnchoredRating[]): Session {
   if (ratings.length === 0) return whole;
   const added = attributesOf(ratings);
+  // A case that a run kept may have the label of an earlier rating.
+  const replaced = new Set(ratings.flatMap(({ name }) => attributesOfRating(name)));
   const rated = <Part extends Pick<Case, "attributes">>(part: Part): Part => ({
     ...part,
-    attributes: { ...part.attributes, ...added },
+    attributes: {
+      ...Object.fromEntries(Object.entries(part.attributes).filter(([key]) => !replaced.has(key))),
+      ...added,
+    },
   });
   return { ...whole, session: rated(whole.session), turns: whole.turns.map(rated) };
 }

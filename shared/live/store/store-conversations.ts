@@ -7,9 +7,7 @@ import type { Blobs } from "../../core/ports.js";
 import { parseJson, toJson } from "../../core/util/json.js";
 import type { Platform } from "../../engine/platform.js";
 import { maskCase } from "../../ingest/masking/mask-case.js";
-import type { Masker } from "../../ingest/masking/masker.js";
 import { openMasker } from "../../ingest/masking/open-masker.js";
-import { maskedAnchorOf, responseAnchorsOf } from "../../ingest/ratings/anchors.js";
 import type { Line } from "../../ingest/telemetry/conversations/join-lines.js";
 import { type Session, sessionOf } from "../../ingest/telemetry/sessions/session.js";
 import { storedIdOf } from "../../ingest/telemetry/sessions/stored-id.js";
@@ -17,7 +15,6 @@ import { formatSchema } from "../../ingest/telemetry/signal.js";
 import { conversationKey } from "./layout.js";
 import { AT_ONCE } from "./limits.js";
 import { noteAgents } from "./note-agents.js";
-import { pointTo } from "./ratings/read.js";
 import { refreshSessions } from "./refresh.js";
 import { nowOf, sessionIdsOf } from "./rows.js";
 import { rowsOfCase } from "./turns.js";
@@ -32,9 +29,7 @@ export async function storeConversations(platform: Platform, conversations: Line
   const store = async ({ session: given, format }: Line): Promise<TraceRow[]> => {
     const session = masker ? maskCase(masker, given) : given;
     const stored = { ...session, storedId: storedIdOf(session) };
-    // Its turns are only ever deleted together, so the first can stand for them all.
-    const responses = responseAnchorsOf(session.messages);
-    const rows = rowsOfCase(stored, { origin: "upload" }, now).map((row, at) => (at ? row : { ...row, responses }));
+    const rows = rowsOfCase(stored, { origin: "upload" }, now);
     const known = await catalog.get(
       TRACES,
       rows.map(({ id }) => id),
@@ -48,20 +43,10 @@ export async function storeConversations(platform: Platform, conversations: Line
     return rows.map((row, at) => (known[at]?.state === "listed" ? { ...row, time: known[at].time } : row));
   };
   const rows = (await pMap(conversations, store, { concurrency: AT_ONCE })).flat();
-  await pointTo(
-    catalog,
-    rows.flatMap((row) => unindexedAnchorsOf(row, masker).map((anchor) => ({ anchor, traceId: row.id }))),
-  );
   await catalog.put(TRACES, rows);
   await noteAgents(catalog, rows);
   await refreshSessions(platform, sessionIdsOf(rows));
   return rows;
-}
-
-/** Sessions are found by the ids of their cases, and a file may give a conversation another. */
-function unindexedAnchorsOf({ responses = [], conversationId, sessionCaseId }: TraceRow, masker?: Masker): string[] {
-  if (conversationId === null || conversationId === sessionCaseId) return responses;
-  return [...responses, maskedAnchorOf("conversation", conversationId, masker)];
 }
 
 export async function readConversation(blobs: Blobs, sessionId: string): Promise<Session> {

@@ -2,6 +2,7 @@
 import type { TraceRow } from "../../core/catalog/sessions.js";
 import type { Case } from "../../core/model/case.js";
 import { groupBy } from "../../core/util/collections.js";
+import { responseAnchorsOf } from "../../ingest/ratings/anchors.js";
 import { type Session, sessionOf, type Turn } from "../../ingest/telemetry/sessions/session.js";
 import { storedIdOf } from "../../ingest/telemetry/sessions/stored-id.js";
 import { NO_TIME, readInstant } from "../../ingest/telemetry/time.js";
@@ -59,6 +60,7 @@ export function rowsOfCase(subject: Case, provenance: Provenance, now: string): 
   return sessionOfCase(subject).turns.flatMap((turn) =>
     traceIdsOf(subject, turn, sessionId).map((id, index): TraceRow => {
       const messages = subject.messages.slice(turn.start, turn.end);
+      const own = isTraced ? messages.filter(({ traceId }) => traceId === id) : messages;
       const timeline = turn.timelines?.find(({ traceId }) => traceId === id);
       const { seconds = null, inputTokens = null, outputTokens = null } = turn.costs?.[index] ?? {};
       const startTime = timeline?.startTime ?? turn.startTime;
@@ -79,7 +81,8 @@ export function rowsOfCase(subject: Case, provenance: Provenance, now: string): 
         seconds,
         inputTokens,
         outputTokens,
-        ...figuresOf(isTraced ? messages.filter(({ traceId }) => traceId === id) : messages),
+        ...figuresOf(own),
+        responses: responseAnchorsOf(own),
       };
     }),
   );

@@ -1,4 +1,4 @@
-import { expect, test } from "@jest/globals";
+import { expect, jest, test } from "@jest/globals";
 import fc from "fast-check";
 import { RATINGS } from "../../../shared/core/catalog/ratings.js";
 import { RATING_LIMITS } from "../../../shared/core/model/feedback.js";
@@ -121,6 +121,49 @@ test("events in a file rate its chats too, for a filter and as known failures", 
   expect(await store.upload(events)).toMatchObject({ rejected: 0 });
   const rated = (await store.sessions()).filter(({ feedback }) => feedback);
   expect(rated.map(({ caseId }) => caseId).sort()).toEqual(["case", "one"]);
+});
+
+test("a session that only a run holds is rated by any of its ids, and loses an earlier rating's label", async () => {
+  const store = testStore();
+  const earlier = event("stars", 1, { ...ofConversation("a"), "gen_ai.evaluation.score.label": "poor" });
+  const named = chat([user("Hello."), says("Hello.")], { id: "case", conversation_id: "talk" });
+  await (await store.runFile(`${JSON.stringify(named)}\n${otlpFile([...answered("a"), earlier])}`)).index();
+  for (const id of [{ conversationId: "talk" }, { responseId: "a-2" }])
+    await store.post("/feedback", { ...id, name: "stars", value: 5 });
+  const found = await store.sessions("attribute=feedback.stars=5");
+  const five = { "feedback.stars": 5 };
+  expect(found.map(({ feedback }) => feedback)).toEqual([five, five]);
+  expect(byCase((await store.runStored({ filter: {} })).cases)).toEqual({ a: five, case: five });
+});
+
+test.each([
+  [{ level: "personal", fields: ["name", "value", "label", "id"] }],
+  [{ level: "personal", fields: [] }],
+  [{ level: "secrets", fields: [] }],
+])("a rating finds its session and keeps its name and value under the masking %j", async (masking) => {
+  const store = testStore({ platform: { masking } });
+  const ids = ["+1 415 555 2671", "4155552671", "4111111111111111", "whatsapp:+14155552671", "10.1.2.3"];
+  await store.send(ids.flatMap((id) => answered(id)));
+  await store.upload(ids.map((id) => JSON.stringify(chat([user("Hi."), says("Hi.")], { id }))).join("\n"));
+  for (const id of ids) {
+    await store.post("/feedback", { conversationId: id, name: "thumbs", value: "down" });
+    await store.send([event("stars", 1, ofConversation(id))]);
+  }
+  const feedback = { "feedback.thumbs": "down", "feedback.stars": 1 };
+  expect((await store.sessions()).map((row) => row.feedback)).toEqual([...ids, ...ids].map(() => feedback));
+  expect((await store.runStored({ filter: {} })).cases.map(ratedIn)).toEqual([...ids, ...ids].map(() => feedback));
+});
+
+test("a run keeps the newest ratings, and says how many it left out", async () => {
+  const limit = jest.replaceProperty(RATING_LIMITS, "inRun", 2);
+  const store = testStore();
+  const ids = ["b", "a", "c"];
+  const events = ids.map((id, second) => event("n", 1, { ...ofConversation(id), second }));
+  const { run, cases } = await store.runFile(otlpFile([...ids.flatMap((id) => answered(id)), ...events]));
+  limit.restore();
+  expect(byCase(cases)).toEqual({ a: { "feedback.n": 1 }, b: {}, c: { "feedback.n": 1 } });
+  const rejected = await store.app.request(`/api/v1/runs/${run.id}/files/rejected.jsonl`);
+  expect(await rejected.text()).toContain("the oldest 1 was left out");
 });
 
 test("lossmap's own scores, sent back, rate nothing and leave their sessions as they were", async () => {

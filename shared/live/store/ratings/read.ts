@@ -51,6 +51,18 @@ export async function attachRatings(
   traces: TraceRow[],
   stored: SessionRow | undefined,
 ): Promise<Pick<SessionRow, "feedback" | "ratedAt">> {
+  // A trace that came as spans got its pointers when it was joined.
+  const added = traces.filter(({ id, parts }) => parts.length === 0 && !stored?.traceIds.includes(id));
+  await pointTo(
+    platform.catalog,
+    added.flatMap(({ id, responses = [] }) => responses.map((anchor) => ({ anchor, traceId: id }))),
+  );
+  await pointToConversations(
+    platform,
+    added
+      .slice(0, 1)
+      .map(({ id, conversationId, sessionCaseId }) => ({ conversationId, caseId: sessionCaseId, traceIds: [id] })),
+  );
   const { rows = [], latest = [] } = (await findRatings(platform, traces)) ?? {};
   for (const { anchor } of rows.filter(({ sessionIds }) => !sessionIds.includes(sessionId))) {
     await platform.catalog.update(
@@ -75,6 +87,20 @@ export async function shownRatings(platform: Platform, traces: TraceRow[], subje
     const said = { value, label, comment: subject ? seal.opening(z.string().optional()).parse(comment) : undefined };
     return { name, ...(masker?.value(said) ?? said), time: isoOf(time) ?? nowOf(platform) };
   });
+}
+
+/** Sessions are found by the ids of their cases, and a file may give a conversation another. */
+export async function pointToConversations(
+  platform: Platform,
+  sessions: Pick<SessionRow, "conversationId" | "caseId" | "traceIds">[],
+): Promise<void> {
+  const masker = await openMasker(platform, platform.masking);
+  const pointers = sessions.flatMap(({ conversationId, caseId, traceIds: [traceId] }) =>
+    traceId && conversationId !== null && conversationId !== caseId
+      ? { anchor: maskedAnchorOf("conversation", conversationId, masker), traceId }
+      : [],
+  );
+  await pointTo(platform.catalog, pointers);
 }
 
 export async function pointTo(catalog: Catalog, pointers: { anchor: string; traceId: string }[]): Promise<void> {
