@@ -112,8 +112,9 @@ function readRating(
   const [name, value] = [ratingNameSchema.safeParse(attributes[KEYS.name]), ratingValueSchema.safeParse(given)];
   if (!name.success || !value.success) return MALFORMED;
 
-  const conversationId = nameOf(firstOf(attributes, KEYS.conversation, "session.id"));
   const responseId = nameOf(attributes[KEYS.response]);
+  // An application may stamp every record with a session of its own, which holds several conversations.
+  const conversationId = nameOf(firstOf(attributes, KEYS.conversation, ...(responseId ? [] : ["session.id"])));
   const anchors = {
     ...(conversationId && { conversation: maskedAnchorOf("conversation", conversationId, masker) }),
     ...(responseId && { response: anchorOf("response", responseId) }),

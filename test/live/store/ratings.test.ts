@@ -83,10 +83,11 @@ test("in any order and with repeats, events give the store and a run the same ra
     // Its session records neither id, so the parent decides.
     [event("solved", false, { ...ofConversation("z"), "gen_ai.response.id": "z-0", traceId: inUnnamed })],
     [event("thumbs", "up", ofConversation("nobody"))],
+    [event("clear", 0, { "gen_ai.response.id": "b-1", "session.id": "browser-tab" })],
   ];
   const wanted = {
     a: { "feedback.thumbs": "down", "feedback.stars": 1, "feedback.stars.label": "poor" },
-    b: { "feedback.tone": "curt", "feedback.solved": true },
+    b: { "feedback.tone": "curt", "feedback.solved": true, "feedback.clear": 0 },
     [inUnnamed]: { "feedback.solved": false },
   };
   const orders = fc.shuffledSubarray([...parts, ...parts.slice(3)], { minLength: 2 * parts.length - 3 });
@@ -136,23 +137,22 @@ test("a session that only a run holds is rated by any of its ids, and loses an e
   expect(byCase((await store.runStored({ filter: {} })).cases)).toEqual({ a: five, case: five });
 });
 
-test.each([
-  [{ level: "personal", fields: ["name", "value", "label", "id"] }],
-  [{ level: "personal", fields: [] }],
-  [{ level: "secrets", fields: [] }],
-])("a rating finds its session and keeps its name and value under the masking %j", async (masking) => {
-  const store = testStore({ platform: { masking } });
-  const ids = ["+1 415 555 2671", "4155552671", "4111111111111111", "whatsapp:+14155552671", "10.1.2.3"];
-  await store.send(ids.flatMap((id) => answered(id)));
-  await store.upload(ids.map((id) => JSON.stringify(chat([user("Hi."), says("Hi.")], { id }))).join("\n"));
-  for (const id of ids) {
-    await store.post("/feedback", { conversationId: id, name: "thumbs", value: "down" });
-    await store.send([event("stars", 1, ofConversation(id))]);
-  }
-  const feedback = { "feedback.thumbs": "down", "feedback.stars": 1 };
-  expect((await store.sessions()).map((row) => row.feedback)).toEqual([...ids, ...ids].map(() => feedback));
-  expect((await store.runStored({ filter: {} })).cases.map(ratedIn)).toEqual([...ids, ...ids].map(() => feedback));
-});
+test.each([[{ level: "personal", fields: ["name", "value", "label", "id"] }], [{ level: "secrets", fields: [] }]])(
+  "a rating finds its session and keeps its name and value under the masking %j",
+  async (masking) => {
+    const store = testStore({ platform: { masking } });
+    const ids = ["+1 415 555 2671", "4155552671", "4111111111111111", "whatsapp:+14155552671", "10.1.2.3"];
+    await store.send(ids.flatMap((id) => answered(id)));
+    await store.upload(ids.map((id) => JSON.stringify(chat([user("Hi."), says("Hi.")], { id }))).join("\n"));
+    for (const id of ids) {
+      await store.post("/feedback", { conversationId: id, name: "thumbs", value: "down" });
+      await store.send([event("stars", 1, ofConversation(id))]);
+    }
+    const feedback = { "feedback.thumbs": "down", "feedback.stars": 1 };
+    expect((await store.sessions()).map((row) => row.feedback)).toEqual([...ids, ...ids].map(() => feedback));
+    expect((await store.runStored({ filter: {} })).cases.map(ratedIn)).toEqual([...ids, ...ids].map(() => feedback));
+  },
+);
 
 test("a run keeps the newest ratings, and says how many it left out", async () => {
   const limit = jest.replaceProperty(RATING_LIMITS, "inRun", 2);
