@@ -1,9 +1,11 @@
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { openHome } from "../../../shared/adapters/local/home.js";
+import { KNOWN_CLUSTERS } from "../../../shared/core/catalog/clusters.js";
 import { SESSION_TERMS } from "../../../shared/core/catalog/sessions.js";
+import { migrateClusters, splitIdOf } from "../../../shared/diagnose/history/format-1.js";
 import { forget } from "../../../shared/live/erase/forget.js";
 import { prune } from "../../../shared/live/erase/prune.js";
 import { phrasesIn, phrasesWanted, termOf } from "../../../shared/live/store/search/terms.js";
@@ -220,6 +222,38 @@ test("what a search cannot see is counted, and no evaluation starts from such a 
   catalog.mostTerms = 30;
   expect(await ask(store, { search: "w49" })).toMatchObject({ items: [], unsearched: { waiting: 0, inPart: 1 } });
   expect(await found(store, { outcome: "not_evaluated" })).toEqual(["long", "short"]);
+});
+
+test.each(["{", "{}"])(
+  "a session whose file is damaged to %s is counted as unreadable, and holds up no run",
+  async (text) => {
+    const store = testStore();
+    await store.upload(jsonl([said("one", "Hi")]));
+    store.platform.blobs.read = async () => Buffer.from(text);
+    expect(await ask(store, { search: "hi" })).toMatchObject({ items: [], unsearched: { waiting: 0, inPart: 1 } });
+  },
+);
+
+test("each agent's part of a cluster of format 1 finds that agent's sessions, by any of its ids", async () => {
+  const store = testStore();
+  const { catalog } = store.platform;
+  const rows = JSON.parse(readFileSync("test/homes/clusters-of-format-1.json", "utf8")).map((row) =>
+    KNOWN_CLUSTERS.schema.parse(row),
+  );
+  await catalog.put(KNOWN_CLUSTERS, rows);
+  await migrateClusters(catalog, rows);
+  const [id, twin] = ["8bf06f76d6", "09af54b1b1"];
+  const [first, second] = rows.find((row) => row.id === id).agents;
+  await store.upload(jsonl([first, second].map((agent) => said(agent, "Hi"))));
+  await found(store, "hi");
+  for (const session of await store.sessions()) {
+    const terms = `${termOf("agent", session.caseId)} ${termOf("cluster", id)}`;
+    await catalog.update(SESSION_TERMS, session.id, (row) => ({ ...row, terms }));
+  }
+  for (const own of [id, twin]) {
+    expect(await found(store, { cluster: own })).toEqual([first]);
+    expect(await found(store, { cluster: splitIdOf(own, second) })).toEqual([second]);
+  }
 });
 
 describe("personal data", () => {

@@ -1,11 +1,14 @@
 import { KNOWN_CLUSTERS } from "../../../core/catalog/clusters.js";
 import { allRows } from "../../../core/catalog/queries.js";
 import { SESSION_TERMS, SESSIONS, type SessionRow } from "../../../core/catalog/sessions.js";
+import { UNNAMED_AGENT } from "../../../core/model/case.js";
 import { NOT_EVALUATED } from "../../../core/model/search.js";
 import type { SessionFilter } from "../../../core/model/selection.js";
 import type { Unsearched } from "../../../core/model/stored.js";
 import type { Catalog, RowPage, RowQuery } from "../../../core/ports.js";
 import { FieldError } from "../../../core/util/errors.js";
+import { splitIdOf } from "../../../diagnose/history/format-1.js";
+import { getKnownClusters, readTriagedClusters } from "../../../diagnose/history/known.js";
 import type { Platform } from "../../../engine/platform.js";
 import { catchUp } from "./indexing.js";
 import { fold, phrasesWanted, termOf } from "./terms.js";
@@ -51,7 +54,7 @@ async function termsWanted(catalog: Catalog, filter: SessionFilter): Promise<str
     ...(user ? [[termOf("user", fold(user))]] : []),
     // Punctuation alone is in no session's index.
     ...(search && words.length === 0 ? [[]] : words),
-    ...(cluster ? [(await idsOfCluster(catalog, cluster)).map((id) => termOf("cluster", id))] : []),
+    ...(cluster ? await clusterTerms(catalog, cluster) : []),
     ...[attribute].flat().map((text) => [attributeTerm(text)]),
     ...(outcome ? [[termOf("outcome", outcome, ...(metric ? [metric] : []))]] : []),
     ...(metric && !outcome ? [[termOf("metric", metric)]] : []),
@@ -66,13 +69,19 @@ function attributeTerm(text: string): string {
   return termOf("attribute", ...parts.map((part) => fold(part.trim())));
 }
 
-/** With those that were merged into it, and the twins that format 1 had of each. */
-async function idsOfCluster(catalog: Catalog, id: string): Promise<string[]> {
-  const [own] = await catalog.get(KNOWN_CLUSTERS, [id]);
-  const triaged = await allRows(catalog, KNOWN_CLUSTERS, { where: { triaged: true }, order: "lastSeen" });
-  const members = [...(own ? [own] : []), ...triaged.filter(({ mergedInto }) => mergedInto === id)];
-  const ids = new Set([id, ...members.map((member) => member.id)]);
-  if (!members.some(({ mistake }) => mistake)) return [...ids];
+/** With those that were merged into it, and the ids that format 1 had for each. */
+async function clusterTerms(catalog: Catalog, id: string): Promise<string[][]> {
+  const termsOf = (ids: Iterable<string>): string[] => [...ids].map((each) => termOf("cluster", each));
+  const [own] = await getKnownClusters(catalog, [id]);
+  if (!own) return [termsOf([id])];
+  const members = [own, ...(await readTriagedClusters(catalog)).filter(({ mergedInto }) => mergedInto === own.id)];
+  const ids = new Set(members.map((member) => member.id));
+  if (!members.some(({ mistake }) => mistake)) return [termsOf(ids)];
   const all = await allRows(catalog, KNOWN_CLUSTERS, { order: "lastSeen" });
-  return [...ids, ...all.flatMap((row) => (ids.has(row.sameAs ?? "") ? row.id : []))];
+  for (const row of all) if (ids.has(row.sameAs ?? "")) ids.add(row.id);
+  // Format 1 had one cluster for all agents, so its id needs the agent beside it.
+  const [agent = null] = own.agents;
+  const shared = all.flatMap((row) => (ids.has(splitIdOf(row.id, agent)) ? row.id : []));
+  const agents = new Set([agent, ...members.flatMap((member) => member.agents)]);
+  return [termsOf([...ids, ...shared]), [...agents].map((each) => termOf("agent", each ?? UNNAMED_AGENT))];
 }

@@ -22,14 +22,19 @@ export async function termsOfSession(
   row: SessionRow,
 ): Promise<Pick<SessionTerms, "terms" | "state">> {
   const { catalog } = platform;
-  const read = await readSession(platform, row.id, await tracesOf(catalog, row.id));
-  const content = "reason" in read ? undefined : read;
+  const read = await readSession(platform, row.id, await tracesOf(catalog, row.id)).catch(unlessDamaged);
+  const content = !read || "reason" in read ? undefined : read;
   const clusterIds = await clustersIn(platform, await evaluationsOf(catalog, row.id));
   const labels = [...labelsOf(row), ...clusterIds.map((id) => termOf("cluster", id))];
   const words = Array.from(phrasesIn(textOf(row, content), catalog.mostTerms), (phrase) => termOf("words", phrase));
   const terms = [...new Set([...labels, ...attributeTerms(content)]), ...words];
   const isWhole = content && terms.length <= catalog.mostTerms;
   return { terms: terms.slice(0, catalog.mostTerms).join(" "), state: isWhole ? "whole" : "partial" };
+}
+
+/** To try again would not help, and a session that waits holds up every run that starts from a search. */
+function unlessDamaged(error: unknown): undefined {
+  if (!["SyntaxError", "ZodError"].includes(Object(error).name)) throw error;
 }
 
 function labelsOf(row: SessionRow): string[] {
@@ -52,7 +57,7 @@ async function clustersIn({ blobs }: Platform, evaluations: EvaluationRow[]): Pr
     // One with no traces is being deleted.
     if (row.traceIds.length === 0) return [];
     if (row.clusterIds) return row.clusterIds;
-    const evaluation = await unlessGone(readEvaluation(blobs, row));
+    const evaluation = await unlessGone(readEvaluation(blobs, row)).catch(unlessDamaged);
     return evaluation ? clusterIdsOf(evaluation.result) : [];
   };
   return (await pMap(evaluations, read, { concurrency: AT_ONCE })).flat();
