@@ -33,7 +33,7 @@ describe("words", () => {
         said("french", "Le Café de la Straße, ΟΔΟΣ, don’t 🚲 2027-01-02T09:30Z"),
         said("chinese", "我想申请退款。订单号A77"),
         said("japanese", "パスワードを忘れました。ｶﾞｲﾄﾞ"),
-        said("forms", "Refunded, cancelled. Возврата, Erstattungen"),
+        said("forms", "Refunded, cancelled, non-returnable. Возврата, Erstattungen"),
         chat(
           [
             user("Go"),
@@ -65,6 +65,7 @@ describe("words", () => {
     ["lo*", []],
     ["refund cancel", ["forms"]],
     ["возврат ERSTATT", ["forms"]],
+    ["non-return", ["forms"]],
     ["refunds", []],
     ["fund", []],
     ["abc-12", []],

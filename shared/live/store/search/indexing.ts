@@ -10,6 +10,7 @@ import { FORMAT_VERSION, formatVersionSchema } from "../../../core/model/format.
 import { describeFault } from "../../../core/util/errors.js";
 import { hashOf } from "../../../core/util/hash.js";
 import type { Platform } from "../../../engine/platform.js";
+import { pointToConversations } from "../ratings/read.js";
 import { termsOfSession } from "./session-terms.js";
 import { TERMS_VERSION } from "./terms.js";
 
@@ -91,6 +92,8 @@ async function surveyOn(platform: Platform): Promise<boolean> {
   const { rows, next } = await catalog.list(SESSIONS, { order: "time" }, { limit: ROWS_AT_ONCE, after });
   const known = await catalog.get(SESSION_TERMS, rows.map(SESSIONS.keyOf));
   const stale = rows.filter((_, at) => known[at]?.state !== "waiting" && known[at]?.masking !== masking);
+  // An earlier release, or other masking, left nothing by which a rating finds them.
+  await pointToConversations(platform, stale);
   await catalog.put(
     SESSION_TERMS,
     stale.map((row) => waitingTerms(row, randomUUID(), Date.parse(row.receivedAt))),

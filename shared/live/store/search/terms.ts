@@ -69,16 +69,15 @@ function phrasesOf(words: string[], length: number): string[] {
 /** All that a text can be found by, until there are `most`. Starts of words come last. */
 export function phrasesIn(text: string, most = Number.POSITIVE_INFINITY): Set<string> {
   const phrases = new Set<string>();
-  const runs = runsIn(text);
-  for (const words of runs) {
+  for (const words of runsIn(text)) {
     for (let length = 1; length <= Math.min(words.length, LONGEST_PHRASE); length++) {
       for (const phrase of phrasesOf(words, length)) if (phrases.add(phrase).size >= most) return phrases;
     }
   }
-  for (const word of new Set(runs.flat())) {
-    if (HAS_DIGIT.test(word)) continue;
-    for (let end = START.shortest; end < word.length && end <= START.longest; end++) {
-      if (phrases.add(word.slice(0, end)).size >= most) return phrases;
+  for (const phrase of [...phrases].filter((each) => !HAS_DIGIT.test(each))) {
+    const last = phrase.lastIndexOf(" ") + 1;
+    for (let end = last + START.shortest; end < phrase.length && end <= last + START.longest; end++) {
+      if (phrases.add(phrase.slice(0, end)).size >= most) return phrases;
     }
   }
   return phrases;
