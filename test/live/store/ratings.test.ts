@@ -1,7 +1,9 @@
 import { expect, jest, test } from "@jest/globals";
 import fc from "fast-check";
-import { RATINGS } from "../../../shared/core/catalog/ratings.js";
+import { POINTERS, RATINGS } from "../../../shared/core/catalog/ratings.js";
+import { SESSION_TERMS } from "../../../shared/core/catalog/sessions.js";
 import { RATING_LIMITS } from "../../../shared/core/model/feedback.js";
+import { maskedAnchorOf } from "../../../shared/ingest/ratings/anchors.js";
 import { forget } from "../../../shared/live/erase/forget.js";
 import { prune } from "../../../shared/live/erase/prune.js";
 import { chat, says, user } from "../../support/chats.js";
@@ -153,6 +155,17 @@ test.each([[{ level: "personal", fields: ["name", "value", "label", "id"] }], [{
     expect((await store.runStored({ filter: {} })).cases.map(ratedIn)).toEqual([...ids, ...ids].map(() => feedback));
   },
 );
+
+test("a chat that an earlier release stored is rated by its conversation's id", async () => {
+  const store = testStore();
+  const { catalog } = store.platform;
+  await store.upload(JSON.stringify(chat([user("Hello."), says("Hello.")], { id: "case", conversation_id: "talk" })));
+  await catalog.delete(POINTERS, [maskedAnchorOf("conversation", "talk", undefined)]);
+  await catalog.delete(SESSION_TERMS, [(await store.sessions())[0].id]);
+  await store.background();
+  await store.post("/feedback", { conversationId: "talk", name: "stars", value: 5 });
+  expect(await store.sessions()).toMatchObject([{ feedback: { "feedback.stars": 5 } }]);
+});
 
 test("a run keeps the newest ratings, and says how many it left out", async () => {
   const limit = jest.replaceProperty(RATING_LIMITS, "inRun", 2);
