@@ -62,6 +62,13 @@ test("the console is served from the bundle, at its own name, and knows callers 
 
 test("a sender's traces become sessions, and it can do nothing else", async () => {
   expect((await send(visits(0, 6), {})).status).toBe(401);
+  const rate = (conversationId: string) =>
+    stack.request("receiver", "/api/v1/feedback", {
+      method: "POST",
+      headers: { ...stack.senderHeaders(), "content-type": "application/json" },
+      body: JSON.stringify({ conversationId, name: "app.thumbs", value: "down" }),
+    });
+  expect((await rate("visit-2")).status).toBe(200);
   expect(await send(visits(0, 6))).toEqual({ status: 200, body: {} });
   const first = await read("/sessions?limit=4");
   const rest = await read(`/sessions?limit=4&cursor=${first.next}`);
@@ -69,6 +76,9 @@ test("a sender's traces become sessions, and it can do nothing else", async () =
     [5, 4, 3, 2, 1, 0].map((at) => `visit-${at}`),
   );
   expect((await read(`/sessions/${first.items[0].id}`)).traces).toHaveLength(2);
+  await rate("visit-3");
+  const { items: rated } = await read("/sessions?attribute=feedback.app.thumbs=down");
+  expect(rated.map(({ caseId }) => caseId)).toEqual(["visit-3", "visit-2"]);
 
   for (const [method, path] of [
     ["GET", "sessions"],

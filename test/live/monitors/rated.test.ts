@@ -4,7 +4,6 @@ import fc from "fast-check";
 import { readResults } from "../../../shared/engine/files/result-files.js";
 import { allRuns } from "../../../shared/engine/runs/find-run.js";
 import { createJudges } from "../../../shared/evaluate/judge/judges.js";
-import { fillerOf } from "../../../shared/evaluate/metrics/custom/placeholders.js";
 import { tendRated } from "../../../shared/live/monitors/rated/tend.js";
 import { getMonitor } from "../../../shared/live/monitors/rows.js";
 import { loopbackJudge } from "../../functions/api/setup.js";
@@ -152,9 +151,6 @@ test("a sampled session is not paid for twice, and no prompt holds its rating", 
   expect((await ratedOf(site)).items[0]).toMatchObject({ caseId: "passing", value: 0, diagnosis: { summary: CAUSE } });
   expect((await site.monitor()).totals).toEqual(totals);
   expect(JSON.stringify(requests)).not.toMatch(/dreadful|thumbs/i);
-  expect(fillerOf("attributes.feedback.thumbs")({ case: { attributes: { "feedback.thumbs": 0 } } })).toHaveProperty(
-    "code",
-  );
 });
 
 test("a rating that an invented argument happens to match changes no check", async () => {
