@@ -22,6 +22,8 @@ export type Node = Piece | Element;
 /** Past these a reply is shown as it was written. They bound the time of parsing and of drawing. */
 const MOST = { characters: 50_000, elements: 5000, depth: 30 };
 const SAFE_LINK = /^(?:https?:\/\/|mailto:)/i;
+/** After these an asterisk multiplies or hides, and 3*4*5 must not read as 345. */
+const JOINS_SIGN = /[A-Za-z\d)]/;
 const ONLY_SYNTAX = /^[\s*_~`#>|:=+\-[\]()<!"'\\]*$/;
 
 /** Definitions of links and character entities would hide what was written, so they stay text, as HTML does. */
@@ -129,6 +131,9 @@ class Layout {
   private addPlain({ type, tag, markup, nesting, block }: Token): void {
     const isLed = type === "blockquote_open" || (type === "heading_open" && markup.startsWith("#"));
     if (!block || isLed) this.pass(markup);
+    if (!block && nesting > 0 && JOINS_SIGN.test(this.reply.charAt(this.cursor - markup.length - 1))) {
+      throw new NotShownWhole();
+    }
     if (nesting < 0) this.open.pop();
     else this.enter({ tag: type === "heading_open" ? "heading" : tag });
   }

@@ -94,6 +94,8 @@ test("HTML and unsafe links stay text, an image is named, and a list keeps its n
 
 test.each([
   ["no Markdown", "Two lines\nof C:\\Users, 2 * 3 and a_b_c."],
+  ["products", "**Total**: 2*50 + 3*20, or (1+2)*3*4"],
+  ["a starred number", "Card 41****11****22"],
   ["a spare cell", "| a |\n|---|\n| b | lost |"],
   ["deep quotes", `${">".repeat(5000)} lost`],
   ["deep emphasis", `${"*a ".repeat(5000)}${" a*".repeat(5000)}`],
