@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { POINTERS, RATINGS } from "../../../shared/core/catalog/ratings.js";
 import { SESSION_TERMS } from "../../../shared/core/catalog/sessions.js";
 import { RATING_LIMITS } from "../../../shared/core/model/feedback.js";
+import { fillerOf } from "../../../shared/evaluate/metrics/custom/placeholders.js";
 import { maskedAnchorOf } from "../../../shared/ingest/ratings/anchors.js";
 import { forget } from "../../../shared/live/erase/forget.js";
 import { prune } from "../../../shared/live/erase/prune.js";
@@ -177,6 +178,10 @@ test("a run keeps the newest ratings, and says how many it left out", async () =
   expect(byCase(cases)).toEqual({ a: { "feedback.n": 1 }, b: {}, c: { "feedback.n": 1 } });
   const rejected = await store.app.request(`/api/v1/runs/${run.id}/files/rejected.jsonl`);
   expect(await rejected.text()).toContain("the oldest 1 was left out");
+});
+
+test("a custom metric's prompt gets an attribute that it names, also a rating", () => {
+  expect(fillerOf("attributes.feedback.note")({ case: { attributes: { "feedback.note": "Curt" } } })).toContain("Curt");
 });
 
 test("lossmap's own scores, sent back, rate nothing and leave their sessions as they were", async () => {

@@ -1,6 +1,5 @@
 import { asText, textOf } from "../../../core/conversation/text.js";
 import type { CaseView } from "../../../core/conversation/view.js";
-import { isRatingAttribute } from "../../../core/model/feedback.js";
 import { toJson } from "../../../core/util/json.js";
 import type { Unscored } from "../metric.js";
 import { fence } from "../prompts/fence.js";
@@ -65,7 +64,6 @@ export const PLACEHOLDER_NAMES = [...FILLERS.keys(), `${ATTRIBUTE}KEY`];
 export function fillerOf(name: string): Filler | undefined {
   if (!name.startsWith(ATTRIBUTE)) return FILLERS.get(name);
   const key = name.slice(ATTRIBUTE.length);
-  if (isRatingAttribute(key)) return () => ({ code: "missing_data", reason: "A rating is never shown to the judge." });
   return ({ case: { attributes } }) =>
     Object.hasOwn(attributes, key)
       ? fence(String(attributes[key]))
