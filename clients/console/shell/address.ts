@@ -32,7 +32,7 @@ function decode(segment: string): string {
 
 /** Changes the address without a new entry in the history, and without scrolling. */
 export function replaceAddress(address: string): void {
-  history.replaceState(null, "", address);
+  history.replaceState(history.state, "", address);
   dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
