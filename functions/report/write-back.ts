@@ -12,9 +12,10 @@ import { toJson } from "../../shared/core/util/json.js";
 import { defineHandler, definePlanner, type Handler, type TaskContext } from "../../shared/engine/tasks/handler.js";
 import { PLAN_WRITE_BACK, REPORT_RUN, REPORT_SHARD, WRITE_BACK } from "../../shared/engine/tasks/task-kinds.js";
 import { newTask, numbered, outputsOf } from "../../shared/engine/tasks/tasks.js";
-import { writeToSource } from "../../shared/ingest/sources/readers.js";
-import { type Annotation, FetchRefused, OutOfTime } from "../../shared/ingest/sources/source-reader.js";
-import { annotationsOf } from "./annotations.js";
+import { scoresOf } from "../../shared/ingest/sources/readers.js";
+import { FetchRefused, OutOfTime } from "../../shared/ingest/sources/source-reader.js";
+import { BATCH_TRACES } from "../../shared/ingest/sources/span-api/reader.js";
+import { annotationsOf, type CaseFindings, findingsOf } from "./annotations.js";
 
 /** Even at a request for each and 30 requests a minute, a task still gets through a few batches before it hands back. */
 const BATCH_ANNOTATIONS = 40;
@@ -39,7 +40,7 @@ export const planWriteBack: Handler = definePlanner(PLAN_WRITE_BACK, async ({ pl
 });
 
 export const writeBack: Handler = defineHandler(WRITE_BACK, async ({ link, ...files }, context) => {
-  const { platform, run, task, signal } = context;
+  const { platform, task, signal } = context;
   const { blobs, state } = platform;
   const [before] = link === 0 ? [] : await outputsOf(state, task, WRITE_BACK, groupOf(link - 1));
   const cases = parseJsonLines(
@@ -47,15 +48,14 @@ export const writeBack: Handler = defineHandler(WRITE_BACK, async ({ link, ...fi
     caseSchema.pick({ id: true, scope: true, traceIds: true, startTime: true }),
   );
   const byId = new Map(cases.map((each) => [each.id, each]));
-  const annotations = parseJsonLines(await blobs.read(files.results), caseResultSchema).flatMap((result) => {
+  const subjects = parseJsonLines(await blobs.read(files.results), caseResultSchema).flatMap((result) => {
     const subject = byId.get(result.caseId);
-    return subject ? annotationsOf(subject, result, run.id) : [];
+    return subject?.traceIds.length ? findingsOf(subject, result) : [];
   });
 
   // Once the source has refused, the rest is only counted.
   const output = { written: 0, notFound: 0, unwritten: 0, error: before?.error ?? null };
-  for (let first = 0; first < annotations.length; first += BATCH_ANNOTATIONS) {
-    const batch = annotations.slice(first, first + BATCH_ANNOTATIONS);
+  for (const batch of batchesOf(subjects)) {
     const tally = await writeOnce(context, batch, output.error === null).catch((error: unknown) => {
       if (error instanceof OutOfTime) throw signal.reason;
       if (!(error instanceof FetchRefused)) throw error;
@@ -63,22 +63,38 @@ export const writeBack: Handler = defineHandler(WRITE_BACK, async ({ link, ...fi
     });
     output.written += tally?.written ?? 0;
     output.notFound += tally?.notFound ?? 0;
-    if (!tally) output.unwritten += batch.length;
+    if (!tally) output.unwritten += sumBy(batch, ({ findings }) => findings.length);
   }
   return { output };
 });
 
+function batchesOf(subjects: CaseFindings[]): CaseFindings[][] {
+  const fits = (batch: CaseFindings[]): boolean =>
+    sumBy(batch, ({ findings }) => findings.length) <= BATCH_ANNOTATIONS &&
+    sumBy(batch, ({ traceIds }) => traceIds.length) <= BATCH_TRACES;
+  const batches: CaseFindings[][] = [];
+  for (const subject of subjects) {
+    const last = batches.at(-1);
+    if (last && fits([...last, subject])) last.push(subject);
+    else batches.push([subject]);
+  }
+  return batches;
+}
+
 /** A receipt under the batch's hash spares a later attempt or generation from sending it again. */
-async function writeOnce(context: TaskContext, batch: Annotation[], mayAsk: boolean): Promise<Tally | undefined> {
+async function writeOnce(context: TaskContext, batch: CaseFindings[], mayAsk: boolean): Promise<Tally | undefined> {
   const { platform, run, signal } = context;
   const { blobs, clock } = platform;
   const receipt = `${workFolder(run.id)}written/${hashOf(toJson(batch))}.json`;
   if (await blobs.exists(receipt)) return readDocument(blobs, receipt, tallySchema);
   if (!mayAsk) return undefined;
   const timing = { clock, signal, deadline: () => Number.POSITIVE_INFINITY };
-  const missing = await writeToSource(platform, projectNamed(run.options.writeBack ?? ""), batch, timing);
-  const notFound = batch.filter(({ traceId }) => missing.includes(traceId)).length;
-  const tally = { written: batch.length - notFound, notFound };
+  const scores = scoresOf(platform, projectNamed(run.options.writeBack ?? ""), timing);
+  const stored = await scores.list(batch.flatMap(({ traceIds }) => traceIds));
+  const annotations = batch.flatMap((subject) => annotationsOf(subject, stored, run.id));
+  const missing = await scores.write(annotations);
+  const notFound = annotations.filter(({ traceId }) => missing.includes(traceId)).length;
+  const tally = { written: annotations.length - notFound, notFound };
   await writeDocument(blobs, receipt, tally);
   return tally;
 }

@@ -7,12 +7,8 @@ import { runPython } from "./python.js";
 test("what lossmap asks of the loopback Langfuse, and what that answers, fits the official client's types", async () => {
   const steps = [{ calls: [{ name: "teleport", args: {} }] }, { text: "Done." }];
   const project = await openService("langfuse", spansOf([{ id: "s", at: [HOUR, 2 * HOUR], steps }]), { pageSize: 3 });
-  await project.fetch({
-    filters: windowOf(),
-    metrics: ["tool_use_quality", "tool_errors"],
-    writeBack: "langfuse:shop",
-  });
-  await project.fetch({ filters: { ids: ["s"] } });
+  const options = { metrics: ["tool_use_quality", "tool_errors"], writeBack: "langfuse:shop" };
+  for (const filters of [windowOf(), { ids: ["s"] }]) await project.fetch({ ...options, filters });
   expect(new Set(project.server.written().map(({ dataType }) => dataType)).size).toBe(2);
 
   const space = workspace();

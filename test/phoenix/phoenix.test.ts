@@ -3,11 +3,14 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { createSourcePorts } from "../../shared/adapters/source-ports.js";
 import { systemClock } from "../../shared/adapters/system-clock.js";
+import { projectNamed } from "../../shared/core/model/sources.js";
+import { scoresOf } from "../../shared/ingest/sources/readers.js";
 import { setUpOf } from "../interop/frameworks/manual.js";
 import { FRAMEWORKS } from "../interop/frameworks/players.js";
 import { recordFramework } from "../interop/python.js";
 import { openPipeline } from "../support/cloud-trace/fetch-run.js";
 import { DAY, HOUR, traffic, windowOf } from "../support/cloud-trace/project.js";
+import { fail, scriptedJudge } from "../support/scripted-judge.js";
 import { spansOf } from "../support/span-apis/open.js";
 import { otlpFile } from "../support/telemetry/otlp.js";
 import { workspace } from "../support/workspace.js";
@@ -96,19 +99,31 @@ describe.each(played)("$name", ({ name, script, space }) => {
   });
 });
 
-test("sessions come whole over many pages and a window's edges, in whatever order they arrived", async () => {
+test("sessions come whole over many pages and a window's edges, and their diagnoses are withdrawn", async () => {
   const space = workspace();
   const sessions = [{ id: "1234", at: [-HOUR, DAY - 500] }, ...traffic(8, { producer: "openInference" })];
   const spans = spansOf(sessions).sort((a, b) => a.spanId.localeCompare(b.spanId));
   await phoenix.send(join(space.folder, space.write("spans.jsonl", otlpFile(spans))), "My shop");
   // Phoenix takes a minute to store a full page of spans, so the pages are made small.
   const real = createSourcePorts(phoenix.env).phoenix;
-  const request = (path, { query }) => real.request(path, { query: { ...query, limit: "5" } });
+  const request = (path, { query, body }) => real.request(path, { query: { ...query, limit: "5" }, body });
   const ports = { clock: systemClock, phoenix: { request } };
   const project = openPipeline({ close() {} }, ports, { phoenix: { project: "My shop" } }, () => []);
   const lengths = async (filters) => (await project.fetch({ filters })).cases.map(({ messages }) => messages.length);
   expect(await lengths(windowOf())).toEqual(sessions.map(() => 4));
   expect(await lengths({ ids: ["1234"] })).toEqual([4]);
+
+  const diagnosesAfter = async (model, rulings) => {
+    project.home.judges = { ...project.home.judges, open: () => scriptedJudge({ rulings }) };
+    const judged = { metrics: ["multi_turn_task_success"], judge: { provider: "function", model, concurrency: 1 } };
+    const { cases } = await project.fetch({ filters: windowOf(), ...judged, writeBack: "phoenix:My shop" });
+    const annotations = await annotationsOf("My shop", cases);
+    return annotations.flatMap(({ name, result }) => (name.endsWith(".diagnosis") ? result.label : []));
+  };
+  expect(await diagnosesAfter("strict", { g1: fail() })).toEqual(sessions.map(() => "agent"));
+  expect(await diagnosesAfter("mild", {})).toEqual(sessions.map(() => "withdrawn"));
+  const timing = { clock: systemClock, signal: new AbortController().signal, deadline: () => Infinity };
+  expect(await scoresOf(ports, projectNamed("phoenix:My shop"), timing).list(["f".repeat(32)])).toEqual([]);
 });
 
 test.each([

@@ -9,7 +9,8 @@ export function describeWriteBack({ writeBack }: Pick<Summary, "writeBack">): st
   return [
     `Wrote ${countOf(written, "score")} to ${describeProject(projectNamed(writeBack.project))}.`,
     notFound > 0 && `Left out ${countOf(notFound, "score")} for traces that it does not have.`,
-    error !== null && `Could not write ${countOf(unwritten, "score")}. ${error}`,
+    error !== null &&
+      `Could not ${unwritten > 0 ? `write ${countOf(unwritten, "score")}` : "update earlier scores"}. ${error}`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -6,7 +6,7 @@ import { problemItem } from "../telemetry/record-format.js";
 import { readLangfuse } from "../telemetry/signals/langfuse.js";
 import { fieldsOf } from "../telemetry/values.js";
 import { ApiFault } from "./retries.js";
-import { type Annotation, FetchRefused, LOOK_BACK_MILLISECONDS } from "./source-reader.js";
+import { type Annotation, FetchRefused, LOOK_BACK_MILLISECONDS, type StoredAnnotation } from "./source-reader.js";
 import { spanApiSource } from "./span-api/source.js";
 import type { Ask, PageRequest, SpanApi, SpanPage, SpanQuery } from "./span-api/span-api.js";
 
@@ -32,6 +32,18 @@ const observationSchema = z.looseObject({
 });
 const pageSchema = z.object({ data: z.array(observationSchema), meta: z.object({ cursor: z.string().nullish() }) });
 const batchSchema = z.object({ errors: z.array(z.object({ message: z.string() })).optional() });
+const scoresSchema = z.object({
+  data: z.array(
+    z.object({
+      id: z.string(),
+      name: z.string(),
+      timestamp: z.string(),
+      metadata: z.unknown().optional(),
+      subject: z.object({ kind: z.string(), id: z.string() }).nullish(),
+    }),
+  ),
+  meta: z.object({ cursor: z.string().nullish() }),
+});
 type Page = z.infer<typeof pageSchema>;
 
 async function checkProject(ask: Ask, project: string): Promise<void> {
@@ -102,6 +114,22 @@ async function list(ask: Ask, _project: string, request: PageRequest): Promise<S
   return { spans, nextPageToken: meta.cursor || null };
 }
 
+async function listAnnotations(ask: Ask, _project: string, traceIds: string[]): Promise<StoredAnnotation[]> {
+  const query = { traceId: traceIds.join(), source: "API", fields: "details,subject", limit: "100" };
+  const stored: StoredAnnotation[] = [];
+  let cursor: string | undefined;
+  do {
+    const { data, meta } = await ask(scoresSchema, "/api/public/v3/scores", { query: { ...query, cursor } });
+    for (const { id, name, timestamp: storedAt, subject, ...score } of data) {
+      const metadata = fieldsOf(score.metadata);
+      if (subject?.kind === "trace")
+        stored.push({ id, traceId: subject.id, name, storedAt, label: metadata.label, metadata });
+    }
+    cursor = meta.cursor || undefined;
+  } while (cursor);
+  return stored;
+}
+
 /** Langfuse takes a score for any id, and shows it only in its trace's environment. So the traces are looked up. */
 async function findEnvironments(ask: Ask, annotations: Annotation[]): Promise<Map<string, string | undefined>> {
   const traceIds = [...new Set(annotations.map(({ traceId }) => traceId))];
@@ -123,9 +151,9 @@ async function findEnvironments(ask: Ask, annotations: Annotation[]): Promise<Ma
 async function write(ask: Ask, _project: string, annotations: Annotation[]): Promise<string[]> {
   const environments = await findEnvironments(ask, annotations);
   const found = annotations.filter(({ traceId }) => environments.has(traceId));
-  const scores = found.map(({ id, traceId, time, name, score, label, explanation, metadata }) => ({
+  const scores = found.map(({ id, traceId, time, storedAt, name, score, label, explanation, metadata }) => ({
     // A score takes another's place only if it has both its id and its time.
-    ...{ id, timestamp: time ?? undefined, traceId, name, environment: environments.get(traceId) },
+    ...{ id, timestamp: storedAt ?? time ?? undefined, traceId, name, environment: environments.get(traceId) },
     ...(score === null ? { dataType: "CATEGORICAL", value: label } : { dataType: "NUMERIC", value: score }),
     ...{ comment: explanation, metadata: { ...metadata, label } },
   }));
@@ -153,6 +181,7 @@ const api: SpanApi = {
   sessionLabels: ["session.id"],
   checkProject,
   list,
+  listAnnotations,
   write,
 };
 

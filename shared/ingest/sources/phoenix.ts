@@ -3,7 +3,7 @@ import { z } from "zod";
 import { toJson } from "../../core/util/json.js";
 import { readPhoenixSpan } from "../telemetry/signals/phoenix.js";
 import { ApiFault } from "./retries.js";
-import { type Annotation, FetchRefused } from "./source-reader.js";
+import { type Annotation, FetchRefused, type StoredAnnotation } from "./source-reader.js";
 import { spanApiSource } from "./span-api/source.js";
 import type { Ask, HttpRequest, PageRequest, SpanApi, SpanPage, SpanQuery } from "./span-api/span-api.js";
 
@@ -13,9 +13,22 @@ const spanSchema = z.looseObject({
   parent_id: z.string().nullish(),
 });
 const pageSchema = z.object({ data: z.array(spanSchema), next_cursor: z.string().nullish() });
+const annotationsSchema = z.object({
+  data: z.array(
+    z.object({
+      identifier: z.string().default(""),
+      trace_id: z.string(),
+      name: z.string(),
+      result: z.object({ label: z.string().nullish() }).nullish(),
+      metadata: z.record(z.string(), z.unknown()).nullish(),
+    }),
+  ),
+  next_cursor: z.string().nullish(),
+});
 const insertedSchema = z.object({ data: z.array(z.object({ id: z.string() })) });
 
-const spansOf = (project: string): string => `/v1/projects/${encodeURIComponent(project)}/spans`;
+const pathOf = (project: string): string => `/v1/projects/${encodeURIComponent(project)}`;
+const spansOf = (project: string): string => `${pathOf(project)}/spans`;
 const isNotFound = (error: unknown): error is ApiFault => error instanceof ApiFault && error.status === 404;
 
 async function checkProject(ask: Ask, project: string): Promise<void> {
@@ -49,6 +62,23 @@ async function list(ask: Ask, project: string, { query, limit, pageToken }: Page
   };
 }
 
+async function listAnnotations(ask: Ask, project: string, traceIds: string[]): Promise<StoredAnnotation[]> {
+  const stored: StoredAnnotation[] = [];
+  let cursor: string | undefined;
+  do {
+    const query = { trace_ids: traceIds, limit: "1000", cursor };
+    const page = await ask(annotationsSchema, `${pathOf(project)}/trace_annotations`, { query }).catch(
+      (error: unknown) => {
+        if (!isNotFound(error) || !error.message.includes("trace_ids")) throw error;
+      },
+    );
+    for (const { identifier: id, trace_id: traceId, name, result, metadata } of page?.data ?? [])
+      stored.push({ id, traceId, name, label: result?.label, metadata: metadata ?? {} });
+    cursor = page?.next_cursor || undefined;
+  } while (cursor);
+  return stored;
+}
+
 async function write(ask: Ask, project: string, annotations: Annotation[]): Promise<string[]> {
   if (annotations.length === 0) return [];
   const data = annotations.map(({ id, traceId, name, score, label, explanation, basis, metadata }) => ({
@@ -78,6 +108,7 @@ const api: SpanApi = {
   sessionLabels: ["session.id", "gen_ai.conversation.id"],
   checkProject,
   list,
+  listAnnotations,
   write,
 };
 

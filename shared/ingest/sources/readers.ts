@@ -5,7 +5,7 @@ import type { CloudTraceApi } from "../cloud-trace/api.js";
 import { cloudTrace } from "../cloud-trace/source.js";
 import { langfuse } from "./langfuse.js";
 import { phoenix } from "./phoenix.js";
-import type { Annotation, SourceReader, Timing, Turn, TurnOutcome } from "./source-reader.js";
+import type { ProjectScores, SourceReader, Timing, Turn, TurnOutcome } from "./source-reader.js";
 import type { HttpApi } from "./span-api/span-api.js";
 
 /** Each source's client. */
@@ -21,16 +21,10 @@ export function readSource(ports: SourcePorts, project: Project, turn: Omit<Turn
   return READERS[project.source].readOn(ports, { ...turn, project: project.id });
 }
 
-/** Returns the ids of the traces that the project does not have. */
-export function writeToSource(
-  ports: SourcePorts,
-  { source, id, title }: Project,
-  annotations: Annotation[],
-  timing: Timing,
-): Promise<string[]> {
-  const { write } = READERS[source];
-  if (!write) throw new Error(`Stored data is damaged: a run writes to ${title}, which takes no scores.`);
-  return write(ports, id, annotations, timing);
+export function scoresOf(ports: SourcePorts, { source, id, title }: Project, timing: Timing): ProjectScores {
+  const { scores } = READERS[source];
+  if (!scores) throw new Error(`Stored data is damaged: a run writes to ${title}, which takes no scores.`);
+  return scores(ports, id, timing);
 }
 
 /** Throws unless they say which traces to read. */

@@ -18,8 +18,15 @@ export interface SourceReader<Ports> {
   settleMilliseconds: number;
   /** Reads, within the source's quota, until all is read or the turn is over. */
   readOn(ports: Ports, turn: Turn): Promise<TurnOutcome>;
-  /** For a source that takes scores. Returns the ids of the traces that it does not have. */
-  write?(ports: Ports, project: string, annotations: Annotation[], timing: Timing): Promise<string[]>;
+  /** For a source that takes scores. */
+  scores?(ports: Ports, project: string, timing: Timing): ProjectScores;
+}
+
+export interface ProjectScores {
+  /** What these traces bear, whoever wrote it. */
+  list(traceIds: string[]): Promise<StoredAnnotation[]>;
+  /** Returns the ids of the traces that the project does not have. */
+  write(annotations: Annotation[]): Promise<string[]>;
 }
 
 /** Milliseconds since 1970. */
@@ -35,8 +42,10 @@ export interface Annotation {
   /** It takes the place of an earlier one with this id. */
   id: string;
   traceId: string;
-  /** When the trace began. */
+  /** When its case began. */
   time: string | null;
+  /** The time of the one that it replaces, where the source keeps one. */
+  storedAt?: string;
   name: string;
   /** It has one of these two, or both. */
   score: number | null;
@@ -44,6 +53,11 @@ export interface Annotation {
   explanation: string;
   basis: Basis;
   metadata: Record<string, string>;
+}
+
+export interface StoredAnnotation extends Pick<Annotation, "id" | "traceId" | "name" | "storedAt"> {
+  label: unknown;
+  metadata: Record<string, unknown>;
 }
 
 export interface ReadOptions extends Pick<RunOptions, "filters" | "scope" | "sample"> {

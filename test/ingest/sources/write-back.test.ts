@@ -1,16 +1,17 @@
 import { describe, expect, test } from "@jest/globals";
 import { ALL_HANDLERS } from "../../../functions/handlers.js";
-import { annotationsOf } from "../../../functions/report/annotations.js";
+import { annotationsOf, findingsOf } from "../../../functions/report/annotations.js";
 import { isComplete } from "../../../shared/engine/files/summary.js";
 import { resumeRun } from "../../../shared/engine/runs/resume-run.js";
 import { checkGate } from "../../../shared/results/gates/gate.js";
-import { HOUR, traffic, windowOf } from "../../support/cloud-trace/project.js";
+import { DAY, HOUR, traffic, windowOf } from "../../support/cloud-trace/project.js";
 import { fail, scriptedJudge } from "../../support/scripted-judge.js";
 import { openService, SERVICES, spansOf } from "../../support/span-apis/open.js";
 
 const filters = windowOf();
 const bad = [{ calls: [{ name: "teleport", args: {} }] }, { text: "Done." }];
 const good = [{ calls: [{ name: "find", args: { title: "Emma" } }] }, { text: "It is in." }];
+const judge = { provider: "function", model: "m", concurrency: 1 };
 const isWrite = ({ method }) => method === "POST";
 const writesOf = ({ server }) => server.served.filter((asked) => isWrite(asked) && asked.status < 300);
 /** The handlers, with `around` given each task that writes back. */
@@ -67,7 +68,6 @@ describe.each(SERVICES)("%s", (service) => {
       if (attempts++ === 0) throw new Error("Died before its commit.");
       return done;
     });
-    const judge = { provider: "function", model: "m", concurrency: 1 };
     const judged = { ...asked, metrics: ["multi_turn_task_success"], judge };
     const { cases, results, summary } = await project.fetch(judged, handlers);
     const traceOf = (caseId) => cases.find(({ id }) => id === caseId).traceIds[0];
@@ -79,6 +79,64 @@ describe.each(SERVICES)("%s", (service) => {
     expect([attempts, summary.writeBack.written, written()]).toEqual([2, 6, expected]);
     await project.fetch(judged);
     expect(written()).toEqual(expected);
+  });
+
+  const valuesOf = ({ server }) =>
+    server.written().map(({ name, value }) => [name.replace("lossmap.session.", ""), value]);
+
+  test("a diagnosis is withdrawn when its failure is disproved, and not by a run that could not have found it", async () => {
+    const project = await openService(service, spansOf([{ id: "s", at: [HOUR], steps: good }]), { pageSize: 1 });
+    const judgeWith = (rulings, model) => {
+      project.home.judges = { ...project.home.judges, open: () => scriptedJudge({ rulings }) };
+      return project.fetch({ ...asked, metrics: ["multi_turn_task_success"], judge: { ...judge, model } });
+    };
+    await judgeWith({ g1: fail() }, "strict");
+    const failed = valuesOf(project);
+    expect(failed).toMatchObject([
+      ["multi_turn_task_success", expect.any(Number)],
+      ["diagnosis", "agent"],
+    ]);
+    await project.fetch({ ...asked, metrics: ["multi_turn_task_success", "tool_use_quality"] });
+    expect(valuesOf(project)).toEqual(failed);
+
+    const { run } = await judgeWith({}, "mild");
+    expect(valuesOf(project)).toEqual([
+      ["multi_turn_task_success", 1],
+      ["diagnosis", "withdrawn"],
+    ]);
+    expect(project.server.written()[1].metadata).toMatchObject({ runId: run.id, clusterId: "" });
+    await judgeWith({ g1: fail() }, "strict");
+    expect(valuesOf(project)).toEqual(failed);
+  });
+
+  test("a failure that checks no longer find is withdrawn, and a case that never failed gets nothing", async () => {
+    const sessionsWith = (steps) =>
+      spansOf([
+        { id: "s", at: [HOUR], steps },
+        { id: "good", at: [2 * HOUR], steps: good },
+      ]);
+    const project = await openService(service, sessionsWith(bad));
+    await project.fetch(asked);
+    project.server.rows.length = 0;
+    project.server.add(sessionsWith(good));
+    await project.fetch({ ...asked, metrics: ["safety"] });
+    expect(valuesOf(project)).toEqual([
+      ["tool_use_quality.checks", "fail"],
+      ["diagnosis", "agent"],
+    ]);
+    for (const written of [2, 0]) expect((await project.fetch(asked)).summary.writeBack.written).toBe(written);
+    expect(valuesOf(project)).toEqual([
+      ["tool_use_quality.checks", "withdrawn"],
+      ["diagnosis", "withdrawn"],
+    ]);
+  });
+
+  test("a session whose earlier trace is read only later keeps one of each value", async () => {
+    const project = await openService(service, spansOf([{ id: "s", at: [-3 * DAY, HOUR], steps: bad }]));
+    await project.fetch(asked);
+    const { run, cases } = await project.fetch({ ...asked, filters: { ids: ["s"] } });
+    expect(cases[0].traceIds).toHaveLength(2);
+    expect(project.server.written().map(({ metadata }) => metadata.runId)).toEqual([run.id, run.id]);
   });
 
   test("a refusal keeps the results and is reported, and resuming writes only the rest", async () => {
@@ -120,6 +178,39 @@ test("Langfuse's scores are in their trace's environment", async () => {
   const project = await openService("langfuse", spansOf([{ id: "s", at: [HOUR], steps: bad, labels }]));
   await project.fetch({ filters, writeBack: "langfuse:shop" });
   expect(project.server.written().map(({ environment }) => environment)).toEqual(["staging", "staging"]);
+});
+
+test("another project's keys do not make Langfuse's traces seem deleted", async () => {
+  const project = await openService("langfuse", spansOf([{ id: "s", at: [HOUR], steps: bad }]));
+  const other = ({ path }) => [
+    200,
+    { data: path.endsWith("/projects") ? [{ id: "cm2", name: "bank" }] : [], meta: {} },
+  ];
+  const handlers = handlersWith((handle) => {
+    project.server.fault = other;
+    return handle();
+  });
+  const { run, summary } = await project.fetch({ filters, writeBack: "langfuse:shop" }, handlers);
+  expect(summary.writeBack).toMatchObject({ notFound: 0, unwritten: 2, error: expect.stringContaining("bank") });
+  project.server.fault = () => false;
+  await project.finish(await resumeRun(project.home, run));
+  expect(project.server.written()).toHaveLength(2);
+});
+
+test("a known failure's diagnosis, and what others wrote under lossmap's names, are not withdrawn", () => {
+  const subject = { scope: "session", traceIds: ["t"] };
+  const passing = findingsOf(subject, { scores: {}, diagnosis: null });
+  const storedFor = (knownFailure) =>
+    annotationsOf(
+      findingsOf(subject, { scores: {}, diagnosis: { summary: "Why.", blame: "agent", knownFailure } }),
+      [],
+      "a",
+    );
+  const foreign = storedFor(undefined).map((each) => ({ ...each, id: "theirs" }));
+  const counts = [storedFor(undefined), storedFor(true), foreign].map(
+    (stored) => annotationsOf(passing, stored, "b").length,
+  );
+  expect(counts).toEqual([1, 0, 0]);
 });
 
 test("a Langfuse that takes no list is sent each score, and one that rejects a part has not taken it", async () => {
@@ -171,11 +262,13 @@ test("only scores that exist are written", () => {
     seconds: score({ basis: "checks", computed: true, score: 7.5, passed: null }),
     zero: score({ score: 0, passed: false }),
     in_part: score({ cut: true }),
+    diagnosis: score(),
   };
-  const made = annotationsOf({ scope: "trace", traceIds: ["t"] }, { scores, diagnosis: null }, "run");
+  const made = annotationsOf(findingsOf({ scope: "trace", traceIds: ["t"] }, { scores, diagnosis: null }), [], "run");
   expect(made.map(({ name, score, label, explanation }) => [name, score, label, explanation])).toEqual([
     ["lossmap.trace.seconds", 7.5, null, "Why."],
     ["lossmap.trace.zero", 0, "fail", "Why."],
     ["lossmap.trace.in_part", 1, "pass", "The judge saw only a part of the case. Why."],
+    ["lossmap.trace.diagnosis.score", 1, "pass", "Why."],
   ]);
 });

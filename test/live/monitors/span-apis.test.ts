@@ -1,6 +1,7 @@
 import { afterEach, expect, test } from "@jest/globals";
 import { createSourcePorts } from "../../../shared/adapters/source-ports.js";
 import { HOUR, MIDNIGHT, MINUTE, windowOf } from "../../support/cloud-trace/project.js";
+import { fail, scriptedJudge } from "../../support/scripted-judge.js";
 import { SERVERS, SERVICES, spansOf } from "../../support/span-apis/open.js";
 import { testStore } from "../store/setup.js";
 import { testClock, watch } from "./setup.js";
@@ -62,3 +63,26 @@ test.each(SERVICES)(
     expect((await store.get(`/runs/${body.id}`)).body.summary.writeBack).toMatchObject({ written: 2, error: null });
   },
 );
+
+test("a monitor withdraws its diagnosis when the session goes on and then passes", async () => {
+  const records = spansOf([{ id: "s", at: [MINUTE, 80 * MINUTE] }]);
+  const [first, second] = [records.slice(0, records.length / 2), records.slice(records.length / 2)];
+  server = await SERVERS.langfuse(first);
+  const settings = { traceProjects: ["langfuse:shop"], judge: { provider: "function", model: "m", concurrency: 1 } };
+  const wanted = { langfuse: { project: "shop" }, metrics: ["multi_turn_task_success"], writeBack: true };
+  const site = await watch(wanted, { platform: createSourcePorts(server.env), settings });
+  const valuesAfter = async (rulings) => {
+    site.platform.judges = { ...site.platform.judges, open: () => scriptedJudge({ rulings }) };
+    for (let step = 0; step < 5; step++) await site.after(16);
+    return server.written().map(({ traceId, value }) => [traceId === first[0].traceId, value]);
+  };
+  expect(await valuesAfter({ g1: fail() })).toEqual([
+    [true, expect.any(Number)],
+    [true, "agent"],
+  ]);
+  server.add(second);
+  expect(await valuesAfter({})).toEqual([
+    [true, 1],
+    [true, "withdrawn"],
+  ]);
+});

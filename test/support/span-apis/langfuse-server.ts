@@ -1,4 +1,4 @@
-/** The three routes of Langfuse 4 that lossmap uses, after its API definition. It refuses what that does not define. */
+/** The four routes of Langfuse 4 that lossmap uses, after its API definition. It refuses what that does not define. */
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { tryParseJson } from "../../../shared/core/util/json.js";
@@ -42,6 +42,13 @@ const querySchema = z.strictObject({
   fromStartTime: z.iso.datetime({ offset: true }).optional(),
   toStartTime: z.iso.datetime({ offset: true }).optional(),
   filter: z.string().transform(tryParseJson).pipe(z.array(conditionSchema)).default([]),
+});
+const scoreQuerySchema = z.strictObject({
+  traceId: list,
+  source: z.literal("API"),
+  fields: list.pipe(z.array(z.enum(["details", "subject", "annotation"]))).default([]),
+  limit: z.coerce.number().int().min(1).max(100).default(50),
+  cursor: z.coerce.number().default(0),
 });
 const score = z.strictObject({
   id: z.string().optional(),
@@ -137,6 +144,20 @@ export async function startLangfuse(records: TelemetryRecord[], { pageSize = 100
     return [200, { data, meta: found.length > page.length ? { cursor: btoa(placeOf(page.at(-1))) } : {} }];
   }
 
+  function listScores(given: URLSearchParams): Reply {
+    const { data: query, error } = scoreQuerySchema.safeParse(Object.fromEntries(given));
+    if (error) return refused(error);
+    const { fields, cursor, limit } = query;
+    const found = [...scores.values()].filter(({ traceId }) => query.traceId.includes(traceId));
+    const end = cursor + Math.min(limit, pageSize);
+    const data = found.slice(cursor, end).map(({ traceId, comment, metadata, ...core }) => ({
+      ...{ ...core, projectId: "cm1shop", source: "API", createdAt: core.timestamp, updatedAt: core.timestamp },
+      ...(fields.includes("details") && { comment, metadata }),
+      ...(fields.includes("subject") && { subject: { kind: "trace", id: traceId } }),
+    }));
+    return [200, { data, meta: { limit, ...(end < found.length && { cursor: String(end) }) } }];
+  }
+
   function answer({ method, path, query, authorization, body }: Asked): Reply {
     if (authorization !== `Basic ${btoa(Object.values(LANGFUSE_KEYS).join(":"))}`)
       return [401, { message: "Invalid credentials." }];
@@ -144,11 +165,15 @@ export async function startLangfuse(records: TelemetryRecord[], { pageSize = 100
     if (route === "GET /api/public/projects")
       return [200, { data: [{ id: "cm1shop", name: "shop", organization: { id: "o", name: "o" }, metadata: {} }] }];
     if (route === "GET /api/public/v2/observations") return listObservations(query);
+    if (route === "GET /api/public/v3/scores") return listScores(query);
     if (route !== "POST /api/public/scores") return [404, "Not found"];
     if (Array.isArray(body) && !server.takesLists) return refused({ issues: [] });
     const { data, error } = z.array(scoreSchema).safeParse([body].flat());
     if (error) return refused(error);
-    for (const each of data) scores.set(`${each.id ?? randomUUID()} ${each.timestamp ?? randomUUID()}`, each);
+    for (const { id = randomUUID(), timestamp = new Date().toISOString(), ...each } of data) {
+      const metadata = { ...scores.get(`${id} ${timestamp}`)?.metadata, ...each.metadata };
+      scores.set(`${id} ${timestamp}`, { ...each, id, timestamp, metadata });
+    }
     return Array.isArray(body) ? [202, { message: "Accepted" }] : [200, { id: data[0].id }];
   }
 

@@ -1,4 +1,4 @@
-/** The two routes of Phoenix that lossmap uses, for paging and faults. `npm run test:phoenix` has the real server. */
+/** The three routes of Phoenix that lossmap uses, for paging and faults. `npm run test:phoenix` has the real server. */
 import type { TelemetryRecord } from "../telemetry/otlp.js";
 import { type Asked, millisecondsOf, type Reply, serve } from "./serve.js";
 
@@ -40,10 +40,21 @@ export async function startPhoenix(records: TelemetryRecord[], { pageSize = 1000
     ];
   }
 
+  function listAnnotations(query: URLSearchParams): Reply {
+    const traceIds = query.getAll("trace_ids");
+    if (!spans.some(({ context }) => traceIds.includes(context.trace_id)))
+      return [404, "None of the supplied trace_ids exist in this project"];
+    const found = [...annotations.values()].filter(({ trace_id }) => traceIds.includes(trace_id));
+    const first = Number(query.get("cursor"));
+    const end = first + Math.min(Number(query.get("limit") ?? 10), pageSize);
+    return [200, { data: found.slice(first, end), next_cursor: end < found.length ? String(end) : null }];
+  }
+
   function answer({ method, path, query, authorization, body }: Asked): Reply {
     if (authorization !== `Bearer ${KEY}`) return [401, "Invalid token"];
     const project = /^\/v1\/projects\/([^/]+)\/spans$/.exec(path)?.[1];
     if (project) return project === "shop" ? listSpans(query) : [404, `Project with name ${project} not found`];
+    if (path === "/v1/projects/shop/trace_annotations") return listAnnotations(query);
     if (`${method} ${path}?${query}` !== "POST /v1/trace_annotations?sync=true") return [404, "Not Found"];
     const missing = body.data
       .map(({ trace_id }) => trace_id)

@@ -7,6 +7,11 @@ import { type Ask, type SpanApi, type SpanPage, type SpanQuery, TOO_LARGE } from
 /** Their ids must fit in an address, which proxies limit to 8 KiB. */
 export const BATCH_TRACES = 100;
 
+export function inBatches(traceIds: string[]): string[][] {
+  const length = Math.ceil(traceIds.length / BATCH_TRACES);
+  return Array.from({ length }, (_, at) => traceIds.slice(at * BATCH_TRACES, (at + 1) * BATCH_TRACES));
+}
+
 /** What the steps of a reading work with. */
 export interface Reader extends Omit<Turn, "cursor"> {
   api: SpanApi;

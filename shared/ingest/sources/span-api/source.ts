@@ -2,16 +2,23 @@ import { z } from "zod";
 import { SOURCES } from "../../../core/model/sources.js";
 import { readDocument, writeDocument } from "../../../core/storage/documents.js";
 import { noBackoff } from "../retries.js";
-import { OutOfTime, type SourceReader, type Turn, type TurnOutcome } from "../source-reader.js";
+import {
+  OutOfTime,
+  type ProjectScores,
+  type SourceReader,
+  type StoredAnnotation,
+  type Turn,
+  type TurnOutcome,
+} from "../source-reader.js";
 import { askOf, refusalOf } from "./ask.js";
 import { cursorSchema, firstCursor } from "./cursor.js";
 import { readSessions } from "./read-sessions.js";
-import type { Reader, Step } from "./reader.js";
+import { inBatches, type Reader, type Step } from "./reader.js";
 import { addSightings, type Sighting, sightingSchema } from "./sightings.js";
-import type { HttpApi, SpanApi } from "./span-api.js";
+import type { Ask, HttpApi, SpanApi } from "./span-api.js";
 import { LOOK_UP, SURVEY } from "./survey.js";
 
-type Facts = Omit<SourceReader<unknown>, "readOn" | "write">;
+type Facts = Omit<SourceReader<unknown>, "readOn" | "scores">;
 
 export function spanApiSource<Key extends "langfuse" | "phoenix">(
   key: Key,
@@ -25,11 +32,29 @@ export function spanApiSource<Key extends "langfuse" | "phoenix">(
       readOn(ports[key], api, facts, turn).catch((error: unknown) => {
         throw refusalOf(error, `The project ${turn.project} cannot be read from ${title}.`, api);
       }),
-    async write(ports, project, annotations, timing) {
+    scores(ports, project, timing) {
       const ask = askOf(ports[key], timing, noBackoff(), () => true);
-      return api.write(ask, project, annotations).catch((error: unknown) => {
+      const { list, write } = projectScores(api, ask, project);
+      const refuse = (error: unknown): never => {
         throw refusalOf(error, `${title} does not take scores for the project ${project}.`, api);
-      });
+      };
+      return { list: (traceIds) => list(traceIds).catch(refuse), write: (some) => write(some).catch(refuse) };
+    },
+  };
+}
+
+function projectScores(api: SpanApi, ask: Ask, project: string): ProjectScores {
+  return {
+    async list(traceIds) {
+      const stored: StoredAnnotation[][] = [];
+      for (const batch of inBatches(traceIds)) stored.push(await api.listAnnotations(ask, project, batch));
+      return stored.flat();
+    },
+    async write(annotations) {
+      const missing = annotations.length > 0 ? await api.write(ask, project, annotations) : [];
+      // With another project's keys, as after a resume in another shell, every trace would seem deleted.
+      if (missing.length > 0) await api.checkProject(ask, project);
+      return missing;
     },
   };
 }

@@ -1,7 +1,7 @@
 /** A service whose HTTP API lists spans by time, by trace or by an attribute. One reader serves them all. */
 import type { z } from "zod";
 import type { Item } from "../../telemetry/record-format.js";
-import type { Annotation } from "../source-reader.js";
+import type { Annotation, StoredAnnotation } from "../source-reader.js";
 
 /** The port to such a service. Its address and keys come from the environment alone. */
 export interface HttpApi {
@@ -58,6 +58,7 @@ export interface SpanApi {
   /** Throws unless the keys lead to that project. */
   checkProject(ask: Ask, project: string): Promise<void>;
   list(ask: Ask, project: string, request: PageRequest): Promise<SpanPage>;
+  listAnnotations(ask: Ask, project: string, traceIds: string[]): Promise<StoredAnnotation[]>;
   /** Each takes the place of an earlier one with its id. Returns the ids of the traces that are not there. */
   write(ask: Ask, project: string, annotations: Annotation[]): Promise<string[]>;
 }

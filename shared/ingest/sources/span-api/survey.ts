@@ -2,7 +2,7 @@
 import { formatCount } from "../../../core/wording/figures.js";
 import { baseId } from "../../case-ids.js";
 import { FetchRefused, MAX_TRACES } from "../source-reader.js";
-import { BATCH_TRACES, type Reader, readPage, type Step } from "./reader.js";
+import { inBatches, type Reader, readPage, type Step } from "./reader.js";
 import { addSightings, sightingsOf } from "./sightings.js";
 import type { SpanQuery } from "./span-api.js";
 
@@ -28,9 +28,7 @@ function listing(plan: (reader: Reader) => SpanQuery[]): Step {
 }
 
 function byTrace(ids: string[]): SpanQuery[] {
-  const queries: SpanQuery[] = [];
-  for (let at = 0; at < ids.length; at += BATCH_TRACES) queries.push({ traceIds: ids.slice(at, at + BATCH_TRACES) });
-  return queries;
+  return inBatches(ids).map((traceIds) => ({ traceIds }));
 }
 
 /** An id may be a trace's in upper case, or a case's with a repeat mark. */
