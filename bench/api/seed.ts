@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { clustersFileSchema } from "../../shared/core/model/cluster.js";
 import { summarySchema } from "../../shared/core/model/summary.js";
@@ -24,6 +24,7 @@ export async function seed(home: string, copies: number): Promise<void> {
   for (const path of [pathOf("cases.jsonl"), pathOf("results.jsonl")]) {
     await writeFile(path, repeat(await readFile(path, "utf8")));
   }
+  await rm(join(pathOf("cases.jsonl"), "..", "index"), { recursive: true });
   const file = clustersFileSchema.parse(JSON.parse(await readFile(pathOf("clusters.json"), "utf8")));
   const clusters = file.clusters.map((cluster) => ({ ...cluster, caseIds: cluster.caseIds.flatMap(repeat) }));
   await writeFile(pathOf("clusters.json"), JSON.stringify({ ...file, clusters }));

@@ -1,18 +1,20 @@
-/** Times the first look at a large run, each request in a server that has nothing of the run in memory. */
+/** Times the first look at a large run that was made at the terminal, each in a new server that is still taking it in. */
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { z } from "zod";
-import { openHome } from "../../shared/adapters/local/home.js";
-import { DIGESTS, newDigest } from "../../shared/core/catalog/rollups.js";
-import { findRun } from "../../shared/engine/runs/find-run.js";
-import { COMMAND, EVALUATED, RUN, seed } from "../api/seed.js";
+import { COMMAND, RUN } from "../api/seed.js";
+import { sessionLines } from "../api/sessions.js";
 
 const TARGET = { cases: 100_000, milliseconds: 300 };
-const SIZES = [TARGET.cases, 400_000];
 const SERVERS = 3;
+
+// Not strict, since the benchmark of the API ends with this one and has more flags.
+const { values: flags } = parseArgs({ options: { sessions: { type: "string" } }, strict: false });
+const cases = z.coerce.number().int().min(1000).default(TARGET.cases).parse(flags.sessions);
 
 interface Look {
   milliseconds: number;
@@ -42,33 +44,23 @@ async function firstLook(home: string, path: string): Promise<Look> {
   }
 }
 
-/** Adding a run's cases to the store is measured elsewhere, and would compete for the processor. */
-async function leaveOutOfStore(folder: string): Promise<void> {
-  const home = openHome(folder, { log() {} });
-  const { id } = await findRun(home.state, RUN);
-  await home.catalog.delete(DIGESTS, [DIGESTS.keyOf(newDigest(id, 1))]);
-  home.close();
-}
+const folder = await mkdtemp(join(tmpdir(), "lossmap-bench-"));
+const [home, input] = [join(folder, "home"), join(folder, "sessions.jsonl")];
+await writeFile(input, sessionLines(cases));
+const began = performance.now();
+execFileSync(process.execPath, [COMMAND, "run", input, "--name", RUN, "--judge", "none", "--home", home, "--json"]);
+console.log(`\nA run of ${cases} cases took ${Math.round((performance.now() - began) / 1000)} s.\n`);
 
-for (const cases of SIZES) {
-  const folder = await mkdtemp(join(tmpdir(), "lossmap-bench-"));
-  const home = join(folder, "home");
-  await seed(home, cases / EVALUATED);
-  await leaveOutOfStore(home);
-  const indexing = await firstLook(home, "/cases");
-  z.object({ total: z.literal(cases) }).parse(indexing.body);
-  const seconds = (indexing.milliseconds / 1000).toFixed(1);
-  console.log(`\nA run of ${cases} cases is indexed once, in ${seconds} s and ${indexing.megabytes} MB.\n`);
-  console.log(`| First request | Median of ${SERVERS} servers, ms | MB |\n|---|---|---|`);
-  const lists = ["", `?cursor=${cases - 50}`, "?show=failed&metric=hallucination", "?search=volume+777"];
-  const lastCase = `/case?id=session-${cases / EVALUATED - 1}-777`;
-  for (const path of ["/report", ...lists.map((query) => `/cases${query}`), lastCase]) {
-    const looks: Look[] = [];
-    for (let count = 0; count < SERVERS; count++) looks.push(await firstLook(home, path));
-    const { milliseconds = Number.NaN, megabytes } =
-      looks.sort((a, b) => a.milliseconds - b.milliseconds)[SERVERS >> 1] ?? {};
-    console.log(`| \`${path}\` | ${milliseconds} | ${megabytes} |`);
-    if (cases === TARGET.cases && !(milliseconds < TARGET.milliseconds)) process.exitCode = 1;
-  }
-  await rm(folder, { recursive: true });
+console.log(`| First request | Median of ${SERVERS} servers, ms | MB |\n|---|---|---|`);
+const lists = ["", `?cursor=${cases - 50}`, "?show=failed&metric=hallucination", "?search=volume+777"];
+for (const path of [...lists.map((query) => `/cases${query}`), `/case?id=session-${cases - 1}`, "/report"]) {
+  const looks: Look[] = [];
+  for (let count = 0; count < SERVERS; count++) looks.push(await firstLook(home, path));
+  if (path === "/cases") z.object({ total: z.literal(cases) }).parse(looks[0]?.body);
+  const times = looks.map(({ milliseconds }) => milliseconds).join(", ");
+  const { milliseconds = Number.NaN, megabytes } =
+    looks.sort((a, b) => a.milliseconds - b.milliseconds)[SERVERS >> 1] ?? {};
+  console.log(`| \`${path}\` | ${milliseconds} (${times}) | ${megabytes} |`);
+  if (cases <= TARGET.cases && !(milliseconds < TARGET.milliseconds)) process.exitCode = 1;
 }
+await rm(folder, { recursive: true });

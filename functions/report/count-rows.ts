@@ -8,6 +8,7 @@ import { draftSchema } from "../../shared/diagnose/draft.js";
 import { FEWEST_CASES } from "../../shared/diagnose/facets/concentration.js";
 import { openLanguages } from "../../shared/diagnose/facets/language.js";
 import { groundsOfFailure } from "../../shared/diagnose/known-failures.js";
+import { IndexWriter } from "../../shared/engine/files/case-index.js";
 import { reportedRowSchema } from "../../shared/engine/files/shards.js";
 import type { TaskContext } from "../../shared/engine/tasks/handler.js";
 import type { ReportedShard, SETTLE_CLUSTERS } from "../../shared/engine/tasks/task-kinds.js";
@@ -22,7 +23,7 @@ const rowsSchema = z.array(reportedRowSchema);
 export type Totals = ReturnType<Tally["totals"]> &
   Pick<Summary, "clusters" | "agentCount" | "dismissed" | "unmatched" | "breakdowns">;
 
-/** The one pass over a run's rows. The clusters come in order of rank. */
+/** The one pass over a run's rows, which also indexes them. The clusters come in order of rank. */
 export async function countRows(
   context: TaskContext,
   shards: ReportedShard[],
@@ -38,6 +39,7 @@ export async function countRows(
   const addLanguage = needsLanguages ? await openLanguages() : undefined;
 
   const unmatched = new Set(groundsOfFailure(options));
+  const index = new IndexWriter(blobs, context.run);
   let shard = 0;
   for await (const rows of readAhead(shards, (part) => readDocument(blobs, part.rows, rowsSchema))) {
     for (const [line, row] of rows.entries()) {
@@ -48,8 +50,10 @@ export async function countRows(
       for (const breakdown of breakdowns ?? []) breakdown.add(row, row.facets);
       selection.add(row, { shard, line });
     }
+    await index.add(rows);
     shard++;
   }
+  await index.end();
 
   const totals = tally.totals();
   const counted = clusterTally.clusters(totals.metrics, tally.casesPerSession());

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { FORMAT_VERSION } from "../../shared/core/model/format.js";
 import { clusterIdsOf } from "../../shared/core/model/report.js";
 import type { Blobs } from "../../shared/core/ports.js";
-import { readDocument, toJsonLines } from "../../shared/core/storage/documents.js";
+import { readDocument, splitLines, toJsonLines } from "../../shared/core/storage/documents.js";
 import { dismissLosses } from "../../shared/diagnose/dismiss.js";
 import { type Assignment, assignmentSchema, classifiedCaseSchema } from "../../shared/engine/files/shards.js";
 import { defineHandler, type Handler, save, type TaskContext } from "../../shared/engine/tasks/handler.js";
@@ -48,11 +48,16 @@ export const reportShard: Handler = defineHandler(REPORT_SHARD, async (shard, co
   });
 
   const results = `${context.folder}results.jsonl`;
-  await blobs.create(results, toJsonLines(reported.map(({ result }) => result)));
+  const content = Buffer.from(toJsonLines(reported.map(({ result }) => result)));
+  await blobs.create(results, content);
+  const [caseLines, resultLines] = [shard.cases ? splitLines(await blobs.read(shard.cases)) : [], splitLines(content)];
   const rows = await save(
     context,
     "rows",
-    reported.map(({ row }) => row),
+    reported.map(({ row }, at) => ({
+      ...row,
+      lineBytes: { case: caseLines[at]?.length, result: resultLines[at]?.length },
+    })),
   );
   return { output: { cases: shard.cases, results, answers: await listAnswers(context, shard.answers), rows } };
 });

@@ -11,7 +11,7 @@ export function rowOf(
   { headline, result }: ClassifiedCase,
   metrics: AnyMetric[],
   mainMetricOf: (clusterId: string) => string | undefined,
-): Omit<ReportedRow, "dismissed"> {
+): Omit<ReportedRow, "dismissed" | "lineBytes"> {
   const scores = Object.entries(result.scores).map(([name, { status, score, passed, code, cut }]) => [
     name,
     { status, score, passed, code, cut },

@@ -13,6 +13,8 @@ import type { LocatedCase } from "./each-evaluated.js";
 /** The heads in memory are those of this many cases, at about 40 bytes each. */
 const CASES_IN_MEMORY = 2_000_000;
 
+const ROOM_FOR_MARK = " ".repeat(',"deleted":true'.length);
+
 const rangeSchema = z.object({ start: z.int(), end: z.int() });
 const rowSchema = caseRowSchema.extend({ ranges: z.object({ case: rangeSchema, result: rangeSchema }) });
 const numbers = z.array(z.number());
@@ -33,13 +35,49 @@ const headSchema = z.object({
 export type IndexRow = z.infer<typeof rowSchema>;
 export type Head = z.infer<typeof headSchema>;
 
-/** Its key is new each time that an index is begun, so a head never goes stale. */
+/** A head is never changed, so it never goes stale. */
 const heads = new LRUCache<string, Head, Blobs>({
   maxSize: CASES_IN_MEMORY,
   sizeCalculation: ({ kindAt }) => kindAt.length + 100,
   ignoreFetchAbort: true,
   fetchMethod: (key, _stale, { context: blobs }) => readDocument(blobs, key, headSchema),
 });
+
+/** A part that is being filled. It holds text and numbers, which take far less memory than rows. */
+export class PartDraft {
+  readonly lines: string[] = [];
+  readonly words: string[] = [];
+  private readonly places = { kindAt: [] as number[], idHashes: [] as number[], rowEnds: [] as number[] };
+  private readonly kinds = new Map<string, number>();
+  private readonly clusters = new Map<string, Head["clusters"][number]>();
+  private readonly versions = new Set<string>();
+
+  /** Returns how many it has. */
+  add(row: IndexRow): number {
+    const { kindAt, idHashes, rowEnds } = this.places;
+    for (const id of row.clusterIds) {
+      const cluster = this.clusters.get(id) ?? { id, members: [], explained: [] };
+      this.clusters.set(id, cluster);
+      cluster.members.push(kindAt.length);
+      if (row.diagnosis?.clusterId === id) cluster.explained.push(kindAt.length);
+    }
+    const kind = JSON.stringify(kindOf(row));
+    const index = this.kinds.get(kind) ?? this.kinds.size;
+    this.kinds.set(kind, index);
+    kindAt.push(index);
+    idHashes.push(idHashOf(row.id));
+    if (row.agentVersion !== null) this.versions.add(row.agentVersion);
+    const line = `${JSON.stringify(row)}${ROOM_FOR_MARK}\n`;
+    rowEnds.push((rowEnds.at(-1) ?? 0) + Buffer.byteLength(line));
+    this.words.push(wordsOf(row));
+    return this.lines.push(line);
+  }
+
+  head(): Head {
+    const kinds = [...this.kinds.keys()].map((kind) => JSON.parse(kind));
+    return { ...this.places, kinds, clusters: [...this.clusters.values()], versions: [...this.versions] };
+  }
+}
 
 export class IndexPart {
   constructor(
@@ -48,15 +86,34 @@ export class IndexPart {
   ) {}
 
   async exists(): Promise<boolean> {
-    return heads.has(`${this.prefix}head.json`) || this.blobs.exists(`${this.prefix}head.json`);
+    return this.blobs.exists(`${this.prefix}head.json`);
   }
 
   /** The head comes last, so it marks a whole part. Two writers at once write the same. */
-  async write(rows: IndexRow[]): Promise<void> {
-    const lines = rows.map((row) => `${JSON.stringify(row)}\n`);
-    await this.blobs.create(`${this.prefix}rows.jsonl`, lines.join(""));
-    await this.blobs.create(`${this.prefix}words.txt`, rows.map(wordsOf).join("\n"));
-    await writeDocument(this.blobs, `${this.prefix}head.json`, headOf(rows, lines));
+  async write(draft: PartDraft): Promise<void> {
+    await this.blobs.create(`${this.prefix}rows.jsonl`, draft.lines.join(""));
+    await this.blobs.create(`${this.prefix}words.txt`, draft.words.join("\n"));
+    await writeDocument(this.blobs, `${this.prefix}head.json`, draft.head());
+  }
+
+  /** Takes out what these cases' rows quote. Each row keeps its length, so the head stays as it is. */
+  async erase(ids: ReadonlySet<string>): Promise<void> {
+    const { idHashes, rowEnds } = await this.head();
+    const hashes = new Set([...ids].map(idHashOf));
+    const places = idHashes.flatMap((hash, place) => (hashes.has(hash) ? place : []));
+    if (places.length === 0) return;
+    const [rows, words] = await Promise.all([this.blobs.read(`${this.prefix}rows.jsonl`), this.words()]);
+    for (const place of places) {
+      const line = rows.subarray(rowEnds[place - 1] ?? 0, (rowEnds[place] ?? 0) - 1);
+      const row = rowSchema.parse(JSON.parse(String(line)));
+      if (!ids.has(row.id)) continue;
+      const diagnosis = row.diagnosis && { ...row.diagnosis, summary: "" };
+      const stub: IndexRow = { ...row, preview: "", diagnosis, deleted: true };
+      line.fill(" ").write(JSON.stringify(stub));
+      words[place] = wordsOf(stub);
+    }
+    await this.blobs.replace(`${this.prefix}rows.jsonl`, rows);
+    await this.blobs.replace(`${this.prefix}words.txt`, words.join("\n"));
   }
 
   head(): Promise<Head> {
@@ -87,37 +144,7 @@ export class IndexPart {
 export function indexRowOf({ case: subject, result, ranges }: LocatedCase): IndexRow {
   const diagnosis = result.diagnosis && { ...result.diagnosis, summary: oneLine(result.diagnosis.summary, 300) };
   const listed = { preview: previewOf(subject), scores: result.scores, diagnosis, clusterIds: clusterIdsOf(result) };
-  // A copy, since a cut string keeps the whole conversation alive that it was cut from.
-  return structuredClone(rowSchema.parse({ ...subject, ...listed, ranges }));
-}
-
-function headOf(rows: IndexRow[], lines: string[]): Head {
-  const kinds = new Map<string, number>();
-  const clusters = new Map<string, Head["clusters"][number]>();
-  const kindAt = rows.map((row, place) => {
-    for (const id of row.clusterIds) {
-      const cluster = clusters.get(id) ?? { id, members: [], explained: [] };
-      clusters.set(id, cluster);
-      cluster.members.push(place);
-      if (row.diagnosis?.clusterId === id) cluster.explained.push(place);
-    }
-    const kind = JSON.stringify(kindOf(row));
-    const index = kinds.get(kind) ?? kinds.size;
-    kinds.set(kind, index);
-    return index;
-  });
-  let end = 0;
-  return {
-    kinds: [...kinds.keys()].map((kind) => JSON.parse(kind)),
-    kindAt,
-    idHashes: rows.map(({ id }) => idHashOf(id)),
-    rowEnds: lines.map((line) => {
-      end += Buffer.byteLength(line);
-      return end;
-    }),
-    clusters: [...clusters.values()],
-    versions: [...new Set(rows.flatMap(({ agentVersion }) => agentVersion ?? []))],
-  };
+  return rowSchema.parse({ ...subject, ...listed, ranges });
 }
 
 /** Of a score's value only whether it is perfect counts, and of a diagnosis only whether it has a cluster. */

@@ -3,25 +3,57 @@
 import { randomUUID } from "node:crypto";
 import { CASE_INDEXES } from "../../core/catalog/rollups.js";
 import { FORMAT_VERSION } from "../../core/model/format.js";
+import type { Run } from "../../core/model/run.js";
 import type { Blobs } from "../../core/ports.js";
 import { resultKey, runFolder } from "../../core/storage/layout.js";
 import { ConflictError } from "../../core/util/errors.js";
 import { readAhead } from "../../core/util/streams.js";
 import type { Platform } from "../platform.js";
-import { IndexPart, type IndexRow, indexRowOf } from "./case-index-part.js";
-import { eachEvaluated, parseEvaluated } from "./each-evaluated.js";
+import { IndexPart, type IndexRow, indexRowOf, PartDraft } from "./case-index-part.js";
+import { BEFORE_START, eachEvaluated, following, parseEvaluated } from "./each-evaluated.js";
 import type { EvaluatedCase, ReportedRun } from "./result-files.js";
+import type { ReportedRow } from "./shards.js";
 import { readSummary } from "./summary.js";
 
 /** An index is written and searched a part at a time, so neither needs more memory for a larger run. */
 export const CASES_A_PART = 10_000;
-/** A smaller run's index is made in a moment, when somebody first opens it. */
-const INDEX_AHEAD_FROM = 500;
+/** A smaller run's index is made in a moment from its results, when somebody first opens it. */
+export const INDEX_AHEAD_FROM = 500;
 
 type Ports = Pick<Platform, "blobs" | "catalog">;
 
 /** By an index's folder. Requests that come meanwhile wait for the same work. */
 const underWay = new Map<string, Promise<void>>();
+
+/** Writes a large run's index as the run is reported, so that nobody waits for it. It takes the rows in the files' order. */
+export class IndexWriter {
+  private draft = new PartDraft();
+  private parts = 0;
+  private ranges = { case: BEFORE_START, result: BEFORE_START };
+
+  constructor(
+    private readonly blobs: Blobs,
+    private readonly run: Pick<Run, "id" | "generation">,
+  ) {}
+
+  async add(rows: ReportedRow[]): Promise<void> {
+    for (const { id, agent, agentVersion, preview, scores, diagnosis, clusterIds, lineBytes } of rows) {
+      const { case: subject, result } = this.ranges;
+      this.ranges = { case: following(subject, lineBytes.case), result: following(result, lineBytes.result) };
+      const row = { id, agent, agentVersion, preview, scores, diagnosis, clusterIds, ranges: this.ranges };
+      if (this.draft.add(row) === CASES_A_PART) await this.writePart();
+    }
+  }
+
+  async end(): Promise<void> {
+    if (this.draft.lines.length >= (this.parts > 0 ? 1 : INDEX_AHEAD_FROM)) await this.writePart();
+  }
+
+  private async writePart(): Promise<void> {
+    await partOf(this.blobs, reportedFolder(this.run.id, this.run.generation), this.parts++).write(this.draft);
+    this.draft = new PartDraft();
+  }
+}
 
 /** Its parts, in the order of the run's files. Those that are missing are written first. */
 export async function openCaseIndex(ports: Ports, run: ReportedRun): Promise<IndexPart[]> {
@@ -32,7 +64,7 @@ export async function openCaseIndex(ports: Ports, run: ReportedRun): Promise<Ind
   }
 }
 
-/** Makes a large run's index before anybody asks for it. False if it stopped short: the next call goes on from there. */
+/** For a large run that was reported without one, as in format 1. False if it stopped short: the next call goes on. */
 export async function indexAhead(ports: Ports, run: ReportedRun, mustStop: () => boolean): Promise<boolean> {
   const { cases } = await readSummary(ports.blobs, run);
   return cases < INDEX_AHEAD_FROM || (await advance(ports, run, cases, mustStop)) !== undefined;
@@ -45,7 +77,18 @@ export async function readIndexedCase(ports: Ports, run: ReportedRun, id: string
   return undefined;
 }
 
-/** It quotes each case's request, so it goes when content is taken out of the run's files. */
+/** An index quotes each case's request. The one that came with the results is mended, and any other goes. */
+export async function eraseFromCaseIndex(ports: Ports, run: Run, ids: ReadonlySet<string>): Promise<void> {
+  const { blobs } = ports;
+  await dropCaseIndex(ports, run.id);
+  for (let generation = 1; generation <= run.generation; generation++) {
+    const folder = reportedFolder(run.id, generation);
+    if (generation !== run.reported) await blobs.deleteFolder(folder);
+    else for (let at = 0; await partOf(blobs, folder, at).exists(); at++) await partOf(blobs, folder, at).erase(ids);
+  }
+}
+
+/** Removes the index that was made from the run's results. */
 export async function dropCaseIndex({ blobs, catalog }: Ports, runId: string): Promise<void> {
   const [known] = await catalog.get(CASE_INDEXES, [runId]);
   if (!known) return;
@@ -61,37 +104,52 @@ async function advance(
   mustStop: () => boolean,
 ): Promise<IndexPart[] | undefined> {
   const { blobs, catalog } = ports;
+  const partsIn = (folder: string): IndexPart[] =>
+    Array.from({ length: Math.ceil(cases / CASES_A_PART) }, (_, at) => partOf(blobs, folder, at));
+  const reported = partsIn(reportedFolder(run.id, run.reported));
+  if (await isWhole(reported)) return reported;
   const folder = await folderOf(ports, run);
-  const length = Math.ceil(cases / CASES_A_PART);
-  const parts = Array.from({ length }, (_, index) => new IndexPart(blobs, `${folder}${index}.`));
-  // They are written in order.
-  const isWhole = async (): Promise<boolean> => (await parts.at(-1)?.exists()) ?? true;
-  if (!underWay.has(folder) && (await isWhole())) return parts;
+  const parts = partsIn(folder);
+  if (!underWay.has(folder) && (await isWhole(parts))) return parts;
 
   const work = underWay.get(folder) ?? writeParts(blobs, run, parts, mustStop).finally(() => underWay.delete(folder));
   underWay.set(folder, work);
   await work;
   const [kept] = await catalog.get(CASE_INDEXES, [run.id]);
-  if (kept?.key === folder) return (await isWhole()) ? parts : undefined;
+  if (kept?.key === folder) return (await isWhole(parts)) ? parts : undefined;
   // It was dropped meanwhile, and what has been written since may quote a deleted case.
   await remove(blobs, folder);
   return undefined;
 }
 
+/** They are written in order. */
+async function isWhole(parts: IndexPart[]): Promise<boolean> {
+  return (await parts.at(-1)?.exists()) ?? true;
+}
+
+function partOf(blobs: Blobs, folder: string, at: number): IndexPart {
+  return new IndexPart(blobs, `${folder}${at}.`);
+}
+
+function reportedFolder(runId: string, generation: number): string {
+  return `${runFolder(runId)}${generation}/index/`;
+}
+
 async function writeParts(blobs: Blobs, run: ReportedRun, parts: IndexPart[], mustStop: () => boolean): Promise<void> {
   let done = 0;
   while (await parts[done]?.exists()) done++;
-  const rows: IndexRow[] = [];
+  let draft = new PartDraft();
   for await (const evaluated of eachEvaluated(blobs, run, { skip: done * CASES_A_PART })) {
-    if (rows.push(indexRowOf(evaluated)) < CASES_A_PART) continue;
-    await parts[done++]?.write(rows.splice(0));
+    if (draft.add(indexRowOf(evaluated)) < CASES_A_PART) continue;
+    await parts[done++]?.write(draft);
+    draft = new PartDraft();
     if (mustStop()) return;
   }
-  if (rows.length > 0) await parts[done++]?.write(rows);
+  if (draft.lines.length > 0) await parts[done++]?.write(draft);
   if (done < parts.length) throw new Error("Stored data is damaged: a run has fewer cases than its summary says.");
 }
 
-/** Of the index of the run's current results. Format 1 kept one file, whose rows have no diagnosis. */
+/** Of the index that is made from the run's current results. Format 1 kept one file, whose rows have no diagnosis. */
 async function folderOf({ blobs, catalog }: Ports, { id, reported }: ReportedRun): Promise<string> {
   const [known] = await catalog.get(CASE_INDEXES, [id]);
   const isCurrent = (row: typeof known): boolean => row?.generation === reported && isFolder(row.key);

@@ -28,7 +28,8 @@ export async function* eachEvaluated(
     for await (const caseLine of linesOf(blobs, run, "cases.jsonl")) {
       const { done, value: resultLine } = await results.next();
       if (done) throw new Error("Stored data is damaged: a run has fewer results than cases.");
-      [caseRange, resultRange] = [following(caseRange, caseLine), following(resultRange, resultLine)];
+      caseRange = following(caseRange, Buffer.byteLength(caseLine));
+      resultRange = following(resultRange, Buffer.byteLength(resultLine));
       if (seen++ >= skip && (!ids || ids.has(caseIdOf(resultLine))))
         yield { ...parseEvaluated(caseLine, resultLine), ranges: { case: caseRange, result: resultRange } };
     }
@@ -41,9 +42,9 @@ export function parseEvaluated(caseLine: string, resultLine: string): EvaluatedC
   return { case: caseSchema.parse(parseJson(caseLine)), result: caseResultSchema.parse(parseJson(resultLine)) };
 }
 
-const BEFORE_START: ByteRange = { start: -1, end: -1 };
+export const BEFORE_START: ByteRange = { start: -1, end: -1 };
 
 /** A range leaves out its line's break. */
-function following({ end }: ByteRange, line: string): ByteRange {
-  return { start: end + 1, end: end + 1 + Buffer.byteLength(line) };
+export function following({ end }: ByteRange, bytes: number): ByteRange {
+  return { start: end + 1, end: end + 1 + bytes };
 }

@@ -59,6 +59,8 @@ export const reportedRowSchema = headlineSchema.extend(caseRowSchema.shape).exte
   hits: z.array(hitSchema),
   /** The clusters that it would be in, were they failures. */
   dismissed: z.array(z.string()),
+  /** The lengths of its lines in cases.jsonl and results.jsonl, without their breaks. */
+  lineBytes: z.object({ case: z.int(), result: z.int() }),
 });
 
 export type Assignment = z.infer<typeof assignmentSchema>;

@@ -4,7 +4,7 @@ import type { Run } from "../../core/model/run.js";
 import { unlessGone } from "../../core/storage/gone.js";
 import { plantedFolder, trialsFolder } from "../../core/storage/layout.js";
 import { groupBy } from "../../core/util/collections.js";
-import { dropCaseIndex } from "../../engine/files/case-index.js";
+import { eraseFromCaseIndex } from "../../engine/files/case-index.js";
 import type { Platform } from "../../engine/platform.js";
 import { eraseUserAnswers } from "../../experiments/simulate/stored.js";
 import { deleteLabels } from "../../results/calibration/stored-labels.js";
@@ -33,7 +33,7 @@ async function eraseCases(platform: Platform, run: Run, ids: Set<string>): Promi
     await unlessGone(eraseFromFiles(platform, run.id, generation, ids));
   }
   await unlessGone(eraseRubrics(platform, run, (id) => ids.has(id)));
-  await dropCaseIndex(platform, run.id);
+  await eraseFromCaseIndex(platform, run, ids);
   await platform.blobs.deleteFolder(plantedFolder(run.id));
   await platform.blobs.deleteFolder(trialsFolder(run.id));
   await eraseUserAnswers(platform, run.id);

@@ -1,8 +1,20 @@
-import { beforeAll, expect, test } from "@jest/globals";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, jest, test } from "@jest/globals";
 import fc from "fast-check";
-import { CASES_A_PART, dropCaseIndex, indexAhead } from "../../../shared/engine/files/case-index.js";
+import { ALL_HANDLERS } from "../../../functions/handlers.js";
+import { drain } from "../../../shared/adapters/local/drain.js";
+import { ERASURES } from "../../../shared/core/catalog/sessions.js";
+import {
+  CASES_A_PART,
+  dropCaseIndex,
+  INDEX_AHEAD_FROM,
+  IndexWriter,
+  indexAhead,
+} from "../../../shared/engine/files/case-index.js";
 import { indexRowOf } from "../../../shared/engine/files/case-index-part.js";
 import { eachEvaluated } from "../../../shared/engine/files/each-evaluated.js";
+import { eraseFromRun } from "../../../shared/live/erase/runs.js";
 import { chosenMetrics, filterRows, rowsOfCluster, sortRows } from "../../../shared/ui/cases/filter.js";
 import { metricsOf } from "../../../shared/ui/metric.js";
 import { chat, lendingChats, says, user } from "../../support/chats.js";
@@ -105,4 +117,59 @@ test("an index that is dropped while it is being written leaves nothing behind",
   expect(await indexFiles("small")).toHaveLength(3);
   await dropCaseIndex(api.platform, "small");
   expect(await indexFiles("small")).toEqual([]);
+});
+
+test("a large run opens with no pass over its results, also after an erasure, and lists what such a pass would", async () => {
+  const { blobs, catalog } = api.platform;
+  const chats = Array.from({ length: INDEX_AHEAD_FROM }, (_, at) =>
+    chat([user(at === 301 ? "" : `Grüße secret${at}x`), says(at % 4 === 0 ? "" : "Hello.")], { id: `c${at}` }),
+  );
+  await api.post("/runs", { id: "ended", source: api.sourceOf([...chats, ...lendingChats(3)]), metrics: METRICS });
+  await drain(api.platform, ALL_HANDLERS, await api.platform.state.getRun("ended"));
+  const look = async () => ({
+    rows: await api.all("/runs/ended/cases", 200),
+    found: (await api.get("/runs/ended/cases?search=secret30")).body.total,
+    cases: await Promise.all(
+      ["c0", "c300", "c499"].map(async (id) => (await api.get(`/runs/ended/case?id=${id}`)).body),
+    ),
+  });
+  const stream = jest.spyOn(blobs, "stream");
+  expect(await look()).toMatchObject({ rows: { length: INDEX_AHEAD_FROM + 3 }, found: 10 });
+  expect(stream).not.toHaveBeenCalled();
+
+  await catalog.put(
+    ERASURES,
+    ["c300", "c301"].map((caseId) => ({ formatVersion: 2, runId: "ended", caseId })),
+  );
+  await eraseFromRun(api.platform, "ended");
+  stream.mockClear();
+  const mended = await look();
+  expect(stream).not.toHaveBeenCalled();
+  expect(mended.found).toBe(9);
+  expect(mended.rows.flatMap(({ id, deleted }) => (deleted ? id : [])).sort()).toEqual(["c300", "c301"]);
+  for (const key of await blobs.list("runs/ended/")) expect(String(await blobs.read(key))).not.toContain("secret300x");
+
+  rmSync(join(api.folder, "runs/ended/1/index"), { recursive: true });
+  expect(await look()).toEqual(mended);
+  expect(stream).toHaveBeenCalled();
+  stream.mockRestore();
+});
+
+test("the index that is written with a report goes on across its parts", async () => {
+  const run = await api.platform.state.getRun("large");
+  const pages = () =>
+    Promise.all([0, COUNT - 50].map(async (at) => (await api.get(`/runs/large/cases?cursor=${at}`)).body));
+  const expected = await pages();
+  const writer = new IndexWriter(api.platform.blobs, run);
+  for await (const each of eachEvaluated(api.platform.blobs, run)) {
+    const { ranges, ...row } = indexRowOf(each);
+    const lineBytes = { case: ranges.case.end - ranges.case.start, result: ranges.result.end - ranges.result.start };
+    await writer.add([{ ...row, lineBytes }]);
+  }
+  await writer.end();
+  await dropCaseIndex(api.platform, "large");
+  expect(await pages()).toEqual(expected);
+  const id = `case-${COUNT - 1}`;
+  expect((await api.get(`/runs/large/case?id=${id}`)).body).toMatchObject({ case: { id }, result: { caseId: id } });
+  expect(await indexFiles("large")).toEqual([]);
 });
