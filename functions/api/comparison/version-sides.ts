@@ -6,7 +6,7 @@ import type { Server } from "../../../shared/live/server.js";
 import type { SideChoice } from "../../../shared/results/compare/compare.js";
 import { unreplaced } from "../../../shared/results/rollups/newest.js";
 import { shortHash } from "../../../shared/results/rollups/score-batches.js";
-import { readWindow, type Window } from "../agents/window.js";
+import { coveredBy, readWindow, type Window } from "../agents/window.js";
 import { ApiError, fieldError } from "../http/errors.js";
 
 /** Each is read while the caller waits. */
@@ -35,7 +35,10 @@ export async function versionSides(
     throw new ApiError(409, "No judge has scored both versions at one scope. Evaluate them in one run.");
   }
   const alike = (batches: ScoreBatch[]): ScoreBatch[] => batches.filter((batch) => setupOf(batch) === setup);
-  return [sideOf(alike(base), versions.baseVersion), sideOf(alike(next), versions.newVersion)];
+  // A downloaded page has nothing else to say which days it covers.
+  const { from, below } = coveredBy(server, window, []);
+  const days = `${from ? ` since ${from}` : ""}${below ? ` before ${below}` : ""}`;
+  return [sideOf(alike(base), versions.baseVersion, days), sideOf(alike(next), versions.newVersion, days)];
 
   async function batchesOf(field: keyof Versions): Promise<ScoreBatch[]> {
     const batches = await readBatches(server, agent, versions[field], window);
@@ -73,7 +76,7 @@ function setupOf({ series }: ScoreBatch): string {
   return `${users}${series[0]?.scope} ${series.find(({ judge }) => judge !== null)?.judge ?? ""}`;
 }
 
-function sideOf(newestFirst: ScoreBatch[], agentVersion: string): SideChoice {
+function sideOf(newestFirst: ScoreBatch[], agentVersion: string, days: string): SideChoice {
   const newest = unreplaced(
     newestFirst
       .toReversed()
@@ -83,7 +86,7 @@ function sideOf(newestFirst: ScoreBatch[], agentVersion: string): SideChoice {
   return {
     runs: [...new Set(newest.map(({ runId }) => runId))],
     agentVersion,
-    label: `version ${agentVersion}${newestFirst[0]?.series[0]?.simulated ? " with simulated users" : ""}`,
+    label: `version ${agentVersion}${days}${newestFirst[0]?.series[0]?.simulated ? " with simulated users" : ""}`,
     keep: (runId, caseId) => chosen.has(`${runId} ${shortHash(caseId)}`),
   };
 }
