@@ -5,6 +5,7 @@ import type { Comparison } from "../../../shared/core/model/comparison.js";
 import { RemediesContext } from "../../../shared/ui/components/remedy.js";
 import { api } from "../api/client.js";
 import { useGet } from "../api/hooks.js";
+import { useAddress } from "../shell/address.js";
 import { ForOperators, useCaller, useIsOperator } from "../shell/caller.js";
 import { links } from "../shell/links.js";
 
@@ -65,9 +66,15 @@ function SameRubrics({
 }: Omit<ComparisonProps, "children">): JSX.Element | null {
   const [run = "", ...others] = base.runIds;
   const { data } = useGet(api.runs[":run"], { param: { run } }, { enabled: others.length === 0 });
+  const { since } = useAddress().query;
   if (!useCaller().judge || !data || others.length > 0) return null;
   const { scope, metrics } = data;
   const agentVersion = next.agentVersion ?? undefined;
-  const query = { rubricsFrom: run, scope, [`${scope}Metrics`]: metrics.join(), agent, agentVersion };
-  return <a href={links.newEvaluation(query)}>Evaluate the new side with the base's rubrics</a>;
+  const query = { rubricsFrom: run, scope, [`${scope}Metrics`]: metrics.join(), agent, agentVersion, since };
+  // The form cannot take a run's cases, and would start with all that are stored.
+  return agent ? (
+    <a href={links.newEvaluation(query)}>Evaluate the new side with the base's rubrics</a>
+  ) : (
+    <a href={links.newEvaluation({ ...query, take: "ticked" })}>Choose what to evaluate with the base's rubrics</a>
+  );
 }

@@ -64,13 +64,14 @@ test("the form of a new evaluation is as it was left, after a look at a session"
   expect(await page.getByRole("checkbox", { name: /desk-v2-31/ }).isChecked()).toBe(true);
 });
 
-test("Evaluate starts one run when it is pressed twice, and again after a lost reply and a reload", async () => {
+test("Evaluate starts one run when it is pressed twice, and again after a lost reply, a new name and a reload", async () => {
   const before = await runCount();
   const page = await site.open("#/new-evaluation?id=shop-1");
   const start = page.getByRole("button", { name: "Evaluate 1 session" });
   await loseNextReply(page);
   await start.click();
   await page.getByText("The server does not answer").waitFor();
+  await field(page, "Name").fill("again");
   await page.reload();
   await start.evaluate((button: HTMLElement) => [button.click(), button.click()]);
   await page.getByRole("navigation", { name: "Report" }).waitFor();
@@ -153,7 +154,9 @@ test("versions are compared over the dashboard's period, and the page can be dow
   await site.inspect(page, "compare-period");
   const download = page.waitForEvent("download");
   await page.getByRole("link", { name: "Download this page" }).click();
-  expect(await readFile(await (await download).path(), "utf8")).toContain(sizes);
+  const saved = await readFile(await (await download).path(), "utf8");
+  expect(saved).toContain(sizes);
+  expect(saved).toMatch(/version v1 since \d{4}-\d\d-\d\d/);
   await page.getByRole("button", { name: "Latest" }).click();
   await page.getByText(/5 cases against 4|4 cases against 5/).waitFor();
 });

@@ -130,11 +130,13 @@ test("sides that faced different rubrics lead to an evaluation with the base's",
     JSON.parse(JSON.stringify(judgeDesk(request)).replace("The loan is renewed.", "Renouvelé."));
   await start("reworded", { metrics: ["multi_turn_task_success"], language: "French" });
   const page = await site.open("#/compare?base=judged&new=reworded");
-  const remedy = page.getByRole("link", { name: "Evaluate the new side with the base's rubrics" });
+  const remedy = page.getByRole("link", { name: "Choose what to evaluate with the base's rubrics" });
   await remedy.waitFor();
   expect(await foreignWordsOn(page)).toEqual([]);
   await site.inspect(page, "compare-rubrics");
   await remedy.click();
+  await page.getByText("Choose at least one session.").waitFor();
+  await page.getByRole("radio", { name: /All 5/ }).check();
   await page.getByLabel("Name", { exact: true }).fill("alike");
   await page.getByRole("button", { name: "Evaluate 5 sessions" }).click();
   await page.getByRole("navigation", { name: "Report" }).waitFor();
