@@ -178,7 +178,7 @@ test.each(FUNCTIONS)("%s names no port that it is not granted, even on a path th
   const mentions = {
     inputs: /platform\.source\b/,
     traces: /platform\.cloudTrace\b|\breadSource\(/,
-    scores: /\bwriteToSource\(/,
+    scores: /\bscoresOf\(/,
     judge: /\bopenJudge\(/,
   };
   const named = Object.keys(mentions).filter((use) => mentions[use].test(code));

@@ -54,7 +54,7 @@ export function observeDeployment(files: Record<string, string>, traces: object[
       listEntries: NO_PAGE,
       getTrace: async (_, id) => traces.find(({ traceId }) => traceId === id),
     },
-    phoenix: { request: async (_, { body }) => ({ data: body ? [] : spans }) },
+    phoenix: { request: async (path) => ({ data: path.endsWith("/spans") ? spans : [] }) },
     judges: { ...home.judges, open: () => scriptedJudge({ rulings: { g1: fail() } }) },
     clock: { now: () => now, sleep: async (milliseconds) => (now += milliseconds) },
   };
@@ -79,7 +79,7 @@ export function observeDeployment(files: Record<string, string>, traces: object[
     return {
       ...base,
       ...Object.fromEntries(watched),
-      phoenix: watch(base.phoenix, (_, __, { body }) => uses.add(body ? "scores" : "traces")),
+      phoenix: watch(base.phoenix, (_, path) => uses.add(path.endsWith("/spans") ? "traces" : "scores")),
       blobs: watch(base.blobs, (method, keys) => [keys].flat().map((key) => touch(method, key))),
       answers: watch(base.answers, (method) => touch(method, "answers/")),
       embeddings: () => uses.add("embeddings") && (async (texts) => texts.map(() => [1])),
