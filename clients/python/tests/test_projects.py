@@ -27,7 +27,7 @@ def test_a_project_is_read_and_written_back(tmp_path, monkeypatch):
             self.wfile.write(json.dumps({"data": data}).encode())
 
         def do_GET(self):
-            self.answer(200, [SPAN])
+            self.answer(200, [SPAN] if "/spans?" in self.path else [])
 
         def do_POST(self):
             posted.extend(json.loads(self.rfile.read(int(self.headers["content-length"])))["data"])
