@@ -11,20 +11,21 @@ import { ThemePicker } from "./theme-picker.js";
 
 /** `paths` are the first segments of a section's addresses. */
 const SECTIONS = [
-  { label: "Agents", icon: "agent", to: links.agents(), paths: ["", "agents"] },
-  { label: "Causes", icon: "warning", to: links.causes(), paths: ["causes"] },
-  { label: "Traces", icon: "trace", to: links.traces(), paths: ["traces"] },
+  { label: "Agents", icon: "agent", to: () => links.agents(), paths: ["", "agents"] },
+  { label: "Causes", icon: "warning", to: (agent?: string) => links.causes(agent), paths: ["causes"] },
+  { label: "Traces", icon: "trace", to: () => links.traces(), paths: ["traces"] },
   {
     label: "Evaluations",
     icon: "evaluation",
-    to: links.evaluations(),
+    to: () => links.evaluations(),
     paths: ["evaluations", "new-evaluation", "compare"],
   },
-  { label: "Monitors", icon: "monitor", to: links.monitors(), paths: ["monitors", "new-monitor"] },
+  { label: "Monitors", icon: "monitor", to: () => links.monitors(), paths: ["monitors", "new-monitor"] },
 ] as const;
 
 export function Sidebar(): JSX.Element {
-  const [first = ""] = useAddress().path;
+  const [first = "", second] = useAddress().path;
+  const agent = first === "agents" || first === "causes" ? second : undefined;
   return (
     <aside class="sidebar" aria-label="Console">
       <a href={links.agents()} aria-label="lossmap">
@@ -32,7 +33,7 @@ export function Sidebar(): JSX.Element {
       </a>
       <nav aria-label="Sections">
         {SECTIONS.map(({ label, icon, to, paths }) => (
-          <a key={label} href={to} aria-current={paths.some((path) => path === first) ? "page" : undefined}>
+          <a key={label} href={to(agent)} aria-current={paths.some((path) => path === first) ? "page" : undefined}>
             <Icon name={icon} />
             {label}
           </a>

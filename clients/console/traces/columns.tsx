@@ -1,5 +1,6 @@
 import type { Scope } from "../../../shared/core/model/case.js";
 import { formatCount } from "../../../shared/core/wording/figures.js";
+import { Badge } from "../../../shared/ui/components/badge.js";
 import type { Column } from "../../../shared/ui/components/table.js";
 import { RowLink } from "../components/data-table.js";
 import { TimeAgo } from "../components/time.js";
@@ -16,14 +17,14 @@ export function columnsOf(scope: Scope): Column<Stored>[] {
     {
       title: SCOPE_TITLES[scope],
       kind: "main",
-      cell: ({ id, caseId, preview, agent, agentVersion }) => (
+      cell: ({ id, caseId, preview, agent, agentVersion, ...row }) => (
         <div class="stored-name">
           <p class="one-line">
             <RowLink href={links.trace(scope, id)}>{preview || "No user message"}</RowLink>
           </p>
           <p class="one-line muted small">
             {agent && <bdi>{agent}</bdi>} {agentVersion && <bdi class="name">{agentVersion}</bdi>}{" "}
-            <bdi class="mono">{caseId}</bdi>
+            <bdi class="mono">{caseId}</bdi> {"simulated" in row && <Badge>Simulated</Badge>}
           </p>
         </div>
       ),

@@ -73,6 +73,7 @@ const evaluationRowSchema = evaluationSchema.omit({ result: true }).extend({
   /** Those of its mistakes. Absent in format 1. */
   clusterIds: z.array(z.string()).optional(),
   knownFailure: storedSessionSchema.shape.knownFailure,
+  simulated: storedSessionSchema.shape.simulated,
   /** Where its lines are in cases.jsonl and results.jsonl. */
   ranges: z.object({ case: rangeSchema, result: rangeSchema }),
 });

@@ -63,6 +63,8 @@ const storedShape = {
 export const storedSessionSchema = z.object({
   ...storedShape,
   traceIds: z.array(z.string()),
+  /** A model played its user. */
+  simulated: z.literal(true).optional(),
   /** The attributes that its ratings give it, such as `feedback.thumbs`. */
   feedback: caseSchema.shape.attributes.optional(),
 });

@@ -36,8 +36,9 @@ export function isUnfinished({ state, incompleteCases, failedTasks }: Summary): 
 
 /** Whether the count of failed cases is only a lower bound. */
 export function failuresMayBeMore(summary: Summary): boolean {
-  const metrics = Object.values(summary.metrics);
-  return isUnfinished(summary) || metrics.some((metric) => groundsOf(metric) === "checks" || metric.scored === 0);
+  const mayHide = (metric: Summary["metrics"][string]): boolean =>
+    metric.scored === 0 ? metric.unscored.not_applicable !== summary.cases : groundsOf(metric) === "checks";
+  return isUnfinished(summary) || Object.values(summary.metrics).some(mayHide);
 }
 
 /** Keeps their order, but for the gathered one-offs of format 1, which explain failures and are no one cause. */

@@ -1,9 +1,11 @@
 /** What runs have evaluated appears in the store. Its content stays in the runs' own files. */
+
 import pMap from "p-map";
 import { ERASURES, EVALUATIONS, TRACES, type TraceRow } from "../../core/catalog/sessions.js";
 import { FORMAT_VERSION } from "../../core/model/format.js";
 import { clusterIdsOf } from "../../core/model/report.js";
 import type { Run } from "../../core/model/run.js";
+import { ENDING_KEY } from "../../core/model/simulation.js";
 import { briefScoreSchema } from "../../core/model/stored.js";
 import type { LocatedCase } from "../../engine/files/each-evaluated.js";
 import type { Platform } from "../../engine/platform.js";
@@ -59,6 +61,7 @@ async function indexCase(
       scores: Object.fromEntries(scores),
       clusterIds: clusterIdsOf(result),
       knownFailure: result.diagnosis?.knownFailure,
+      ...(ENDING_KEY in subject.attributes && { simulated: true }),
       ranges,
     },
   ]);

@@ -54,6 +54,7 @@ export function sessionRowOf(
     preview: traces.find(({ preview }) => preview)?.preview ?? "",
     scores: latestScores(evaluations.filter(isWhole)),
     ...(evaluations.some((each) => each.knownFailure && isWhole(each)) && { knownFailure: true }),
+    ...(evaluations.some(({ simulated }) => simulated) && { simulated: true }),
     problem: all.length > STORE_LIMITS.tracesPerSession ? TOO_MANY_TRACES : null,
     traceIds: traces.map((row) => row.id),
     digest: storeId(...traces.map((row) => `${row.id} ${row.joinedParts}`)),

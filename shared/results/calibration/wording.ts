@@ -34,7 +34,7 @@ export function calibrationFigures(calibration: Calibration, judged: boolean): C
       value: corrected,
       note: corrected
         ? "of the scored cases, allowing for these errors"
-        : "label both passed and failed cases to get it",
+        : "label cases that lossmap passed, and some that it failed",
     },
   ];
 }

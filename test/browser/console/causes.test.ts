@@ -206,3 +206,10 @@ test("two people who differ on the only labelled case are both shown", async () 
   }
   expect(await page.getByText("No verdict has a label yet").count()).toBe(0);
 });
+
+test("Causes in the sidebar keeps the agent whose dashboard is open", async () => {
+  const page = await site.open("#/agents/kiosk");
+  await page.getByRole("navigation", { name: "Sections" }).getByRole("link", { name: "Causes" }).click();
+  await heading(page, "Causes of kiosk");
+  expect(page.url()).toContain("#/causes/kiosk");
+});

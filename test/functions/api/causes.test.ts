@@ -79,6 +79,14 @@ test("simulated users are counted apart from real ones", async () => {
   );
 });
 
+test("the list of sessions marks those whose user a model played", async () => {
+  const api = apiWithBucket();
+  const [real, played] = lendingChats(2);
+  await api.evaluate([real, { ...played, attributes: { "simulation.ending": "finished" } }]);
+  const { items } = (await api.get("/sessions")).body;
+  expect(Object.fromEntries(items.map(({ caseId, simulated }) => [caseId, simulated]))).toEqual({ [played.id]: true });
+});
+
 test("a merge counts a shared session once, and can be undone after the only run is deleted", async () => {
   const { api, timeout, pretended, merge, cause } = await evaluated();
   await merge(pretended, timeout);
