@@ -12,7 +12,10 @@ const DELETED = { 200: json(deletionSchema, "It is gone from the store and from 
 
 function found<Value>(value: Value | undefined, what: "session" | "trace"): Value {
   if (value) return value;
-  throw new ApiError(404, `No stored ${what} has that id. It may have been deleted. The list of ${what}s finds one by its conversation id.`);
+  throw new ApiError(
+    404,
+    `No stored ${what} has that id. It may have been deleted. The list of ${what}s finds one by its conversation id.`,
+  );
 }
 
 export const detailRoutes = router()
