@@ -1,8 +1,6 @@
-import { Agent, EnvHttpProxyAgent } from "undici";
 import { z } from "zod";
-import { messageOf } from "../core/util/errors.js";
+import { dispatcherFor, requestText, whyUnreached } from "../core/util/http.js";
 import { toJson, tryParseJson } from "../core/util/json.js";
-import { isLoopback } from "../evaluate/judge/providers/provider.js";
 import { statedWait } from "../evaluate/judge/waits.js";
 import { ApiFault } from "../ingest/sources/retries.js";
 import { type HttpApi, TOO_LARGE } from "../ingest/sources/span-api/span-api.js";
@@ -27,9 +25,7 @@ const complaintSchema = z.union([
 
 /** Reaches only the given server: it follows no redirect. */
 export function createHttpApi({ url, authorization, secrets }: Access): HttpApi {
-  const limits = { maxResponseSize: LIMITS.recordBytes };
-  // A proxy would take a loopback address for its own.
-  const dispatcher = isLoopback(url) ? new Agent(limits) : new EnvHttpProxyAgent({ ...limits, proxyTunnel: false });
+  const dispatcher = dispatcherFor(url, { maxResponseSize: LIMITS.recordBytes });
   return {
     async request(path, { query = {}, body }) {
       const fault = (status: number | null, message: string, wait?: number): ApiFault => {
@@ -39,24 +35,21 @@ export function createHttpApi({ url, authorization, secrets }: Access): HttpApi 
       const pairs = Object.entries(query).flatMap(([name, values = []]) =>
         [values].flat().map((value): [string, string] => [name, value]),
       );
-      const { status, headers, text } = await dispatcher
-        .request({
-          origin: url.origin,
-          path: url.pathname.replace(/\/+$/, "") + path + (pairs.length > 0 ? `?${new URLSearchParams(pairs)}` : ""),
-          headers: { accept: "application/json", "content-type": "application/json", authorization },
-          ...(body === undefined ? { method: "GET" } : { method: "POST", body: toJson(body) }),
-          signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS),
-        })
-        .then(async (reply) => ({
-          status: reply.statusCode,
-          headers: new Headers(Object.entries(reply.headers).map(([name, value]) => [name, String(value)])),
-          text: await reply.body.text(),
-        }))
-        .catch((error: unknown) => {
-          const { code } = Object(error);
-          const reason = typeof code === "string" && !code.startsWith("UND_") ? code : messageOf(error);
-          throw fault(code === "UND_ERR_RES_EXCEEDED_MAX_SIZE" ? TOO_LARGE : null, `${url.origin}: ${reason}`);
-        });
+      const address = new URL(url);
+      address.pathname = url.pathname.replace(/\/+$/, "") + path;
+      address.search = String(new URLSearchParams(pairs));
+      const {
+        status,
+        headers,
+        body: text,
+      } = await requestText(dispatcher, address, {
+        headers: { accept: "application/json", "content-type": "application/json", authorization },
+        ...(body === undefined ? { method: "GET" } : { method: "POST", body: toJson(body) }),
+        signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS),
+      }).catch((error: unknown) => {
+        const isTooLarge = Object(error).code === "UND_ERR_RES_EXCEEDED_MAX_SIZE";
+        throw fault(isTooLarge ? TOO_LARGE : null, `${url.origin}: ${whyUnreached(error)}`);
+      });
       const json = tryParseJson(text);
       if (status < 300) return json;
       const isPlain = headers.get("content-type")?.startsWith("text/plain") && json === undefined;

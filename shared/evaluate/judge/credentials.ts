@@ -1,6 +1,7 @@
 import { modelNameOf } from "../../core/model/judge.js";
 import { UsageError } from "../../core/util/errors.js";
-import { type Credentials, isLoopback, type ModelSpec, type Provider } from "./providers/provider.js";
+import { isLoopback } from "../../core/util/loopback.js";
+import type { Credentials, ModelSpec, Provider } from "./providers/provider.js";
 import { PROVIDERS } from "./providers/table.js";
 
 /** What a model is for. LOSSMAP_ROLE_API_KEY holds the key of a server that is not the provider's own. */

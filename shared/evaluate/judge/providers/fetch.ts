@@ -1,7 +1,7 @@
-import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
-import { messageOf } from "../../../core/util/errors.js";
+import type { Dispatcher } from "undici";
+import { dispatcherFor, requestText, type TextReply, whyUnreached } from "../../../core/util/http.js";
 import { isRecord, tryParseJson } from "../../../core/util/json.js";
-import { CallError, type Failure, isLoopback } from "./provider.js";
+import { CallError, type Failure } from "./provider.js";
 
 /** What is reported once a connection has been made. */
 const BROKEN_CONNECTION = /^(ECONNRESET|ECONNABORTED|EPIPE|HPE_|UND_ERR_(SOCKET|RES_))/;
@@ -9,12 +9,11 @@ const BROKEN_CONNECTION = /^(ECONNRESET|ECONNABORTED|EPIPE|HPE_|UND_ERR_(SOCKET|
 /** The caller sets the deadline. */
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
-const direct = new Agent(NO_TIMEOUTS);
-let proxied: Dispatcher | undefined;
+const dispatchers = new Map<string, Dispatcher>();
 
 /**
- * The `fetch` that the providers' library posts with. It honours HTTPS_PROXY and NO_PROXY, takes less CPU time than
- * Node's own, and throws every fault as a `CallError` with the headers and the body that pacing needs.
+ * The `fetch` that the providers' library posts with. It takes less CPU time than Node's own,
+ * and throws every fault as a `CallError` with the headers and the body that pacing needs.
  */
 export async function fetchOrFail(address: string | URL | Request, init: RequestInit = {}): Promise<Response> {
   const { status, headers, body } = await request(new URL(String(address)), init).catch((error: unknown) => {
@@ -40,19 +39,15 @@ export async function serverNameAt(url: URL, signal: AbortSignal): Promise<strin
   return reply?.headers.get("server") ?? undefined;
 }
 
-async function request(url: URL, init: RequestInit): Promise<{ status: number; headers: Headers; body: string }> {
-  // A proxy would take a loopback address for its own.
-  if (!isLoopback(url)) proxied ??= new EnvHttpProxyAgent({ ...NO_TIMEOUTS, proxyTunnel: false });
-  const response = await ((!isLoopback(url) && proxied) || direct).request({
-    origin: url.origin,
-    path: url.pathname + url.search,
-    method: init.method ?? "POST",
-    headers: init.headers as Record<string, string>,
-    body: init.body as string | undefined,
-    signal: init.signal,
+function request(url: URL, { method = "POST", headers, body, signal }: RequestInit): Promise<TextReply> {
+  const dispatcher = dispatchers.get(url.origin) ?? dispatcherFor(url, NO_TIMEOUTS);
+  dispatchers.set(url.origin, dispatcher);
+  return requestText(dispatcher, url, {
+    method,
+    headers: headers as Record<string, string>,
+    body: body as string,
+    signal,
   });
-  const headers = new Headers(Object.entries(response.headers).map(([name, value]) => [name, String(value)]));
-  return { status: response.statusCode, headers, body: await response.body.text() };
 }
 
 /** A router has sent its 200 by the time that the model behind it fails, so it gives the real status in the body. */
@@ -66,8 +61,5 @@ function statusWithin(body: string): number | undefined {
 function networkFailure(error: unknown): Failure {
   const { code, syscall, name } = Object(error);
   if (syscall === "read" || name === "HTTPParserError" || BROKEN_CONNECTION.test(code)) return { kind: "dropped" };
-  return {
-    kind: "unreachable",
-    detail: typeof code === "string" && !code.startsWith("UND_") ? code : messageOf(error),
-  };
+  return { kind: "unreachable", detail: whyUnreached(error) };
 }

@@ -103,7 +103,3 @@ export const COMMON_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif
 export function keyOf(credentials: Credentials): string {
   return credentials.kind === "key" ? credentials.key : "none";
 }
-
-export function isLoopback({ hostname }: URL): boolean {
-  return /^(localhost|\[::1\]|127(\.\d+){3})$/.test(hostname);
-}

@@ -1,7 +1,7 @@
-import { Agent, EnvHttpProxyAgent, request } from "undici";
+import { request } from "undici";
 import { messageOf, UsageError } from "../../../core/util/errors.js";
+import { dispatcherFor } from "../../../core/util/http.js";
 import { toJson } from "../../../core/util/json.js";
-import { isLoopback } from "../../../evaluate/judge/providers/provider.js";
 import { structured } from "../../../ingest/telemetry/json-text.js";
 import { AgentUnavailable, Misfit } from "./agent.js";
 
@@ -34,7 +34,7 @@ export function parseAgentUrl(given: string): URL {
 
 /** Reaches only the given server: it follows no redirect, and takes no host from a reply. */
 export function httpTo(url: URL, env: NodeJS.ProcessEnv): Http {
-  const dispatcher = isLoopback(url) ? new Agent(CONNECTIONS) : new EnvHttpProxyAgent(CONNECTIONS);
+  const dispatcher = dispatcherFor(url, CONNECTIONS);
   const key = env[KEY_VARIABLE]?.trim();
   const always = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
   return async (path, { signal, body, headers }) => {

@@ -1,3 +1,4 @@
+import { millisecondsInDay } from "date-fns/constants";
 import { eachRow } from "../../../core/catalog/queries.js";
 import { POINTERS, RATINGS, type RatingRow, type StoredRating } from "../../../core/catalog/ratings.js";
 import { SESSIONS, type TraceRow } from "../../../core/catalog/sessions.js";
@@ -12,7 +13,7 @@ import { refreshSessions } from "../refresh.js";
 import { tracesOf } from "../rows.js";
 import { findRatings } from "./read.js";
 
-const WAITING_MILLISECONDS = RATING_LIMITS.waitingDays * 86_400_000;
+const WAITING_MILLISECONDS = RATING_LIMITS.waitingDays * millisecondsInDay;
 
 /** Takes ratings out of every row that has them, and returns the sessions that may have shown them. */
 export async function removeRatings(catalog: Catalog, ratings: StoredRating[]): Promise<string[]> {
