@@ -128,6 +128,13 @@ describe.each(HOMES)("the home of %s", (name) => {
   });
 });
 
+test("the home of format 2 keeps its rating, and is searched by it", async () => {
+  const api = copyOf("format-2").api();
+  const { items } = (await api.get("/sessions?attribute=feedback.thumbs=down&search=bike")).body;
+  expect(items).toHaveLength(1);
+  expect(JSON.stringify((await api.get(`/sessions/${items[0].id}`)).body)).toContain("No bike for me.");
+});
+
 describe("data of a newer format is refused", () => {
   const sql = (statement: string) => (home: string) => inDatabase(home, (db) => db.exec(statement));
   // A newer format has other fields too, which must not drown the one thing to say.

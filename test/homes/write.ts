@@ -82,6 +82,8 @@ await send("PUT", "/api/v1/runs/judged/labels", label);
 await send("POST", "/api/v1/monitors", { name: "live", agent, metrics, samplingRate: 1, idleSeconds: 1 });
 ahead += 1000;
 for (const line of readFileSync(recording, "utf8").trim().split("\n")) await send("POST", "/v1/traces", line);
+const [{ caseId: conversationId }] = (await (await app.request("/api/v1/sessions")).json()).items;
+await send("POST", "/api/v1/feedback", { conversationId, name: "thumbs", value: "down", comment: "No bike for me." });
 ahead += 3_600_000;
 await work();
 
