@@ -41,14 +41,14 @@ export function readingOf(series: Series, measure: Measure, figures: Figures): R
   return { value: mean, interval: meanInterval, short: formatValue(mean, scale), long };
 }
 
-/** "pass rate 53% (41–65%) in 80 cases, 2 errors". */
+/** "pass rate 53% (41–65%) in 80 sessions, 2 errors". */
 export function describeFigures(series: Series, measure: Measure, figures: Figures): string {
   const { scored, skipped, errors } = figures;
   const reading = readingOf(series, measure, figures);
   const value =
     reading && `${measure === "mean" ? "mean" : "pass rate"} ${reading.long} in ${countOf(scored, series.scope)}`;
   return [
-    scored === 0 ? "nothing scored" : (value ?? failuresFoundIn(figures)),
+    scored === 0 ? "nothing scored" : (value ?? failuresFoundIn(figures, series.scope)),
     skipped > 0 && countOf(skipped, "skipped", "skipped"),
     errors > 0 && countOf(errors, "error"),
   ]

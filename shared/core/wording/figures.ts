@@ -101,8 +101,8 @@ export function failuresFound(failures: number): string {
 }
 
 /** "at least 3 failures found in 50 cases checked". */
-export function failuresFoundIn({ failed, scored }: Pick<MetricSummary, "failed" | "scored">): string {
-  return `${failuresFound(failed)} in ${countOf(scored, "case")} checked`;
+export function failuresFoundIn({ failed, scored }: Pick<MetricSummary, "failed" | "scored">, noun = "case"): string {
+  return `${failuresFound(failed)} in ${countOf(scored, noun)} checked`;
 }
 
 export function formatCost(costUsd: number | null): string {

@@ -5,7 +5,7 @@ import { groundsOf } from "../../core/model/grounds.js";
 import type { Alert, CycleScore, Fall, MonitorFilters } from "../../core/model/monitor.js";
 import {
   countOf,
-  failuresFound,
+  failuresFoundIn,
   formatAmount,
   formatPercent,
   formatValue,
@@ -64,8 +64,7 @@ export function describeBadRatings({ name, values }: BadRatings): string {
 /** "0.78 (0.71–0.84) over 50 cases", or "at least 3 failures found in 50 cases checked". */
 export function describeScore(score: CycleScore, noun = "case"): string {
   if (score.scored === 0) return "nothing scored";
-  if (measureOf(score) === "failures_found")
-    return `${failuresFound(score.failed)} in ${countOf(score.scored, noun)} checked`;
+  if (measureOf(score) === "failures_found") return failuresFoundIn(score, noun);
   return `${meanWithInterval(score)} over ${countOf(score.scored, noun)}`;
 }
 

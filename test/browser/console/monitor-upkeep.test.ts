@@ -107,6 +107,7 @@ test("where two operators change the same setting, the later is told, and both t
   await save(ben, own);
   const metrics = first.metrics.filter((name) => name !== METRIC);
   expect(await site.api("GET", `/monitors/${own}`)).toMatchObject({ cap: 40, metrics });
+  await Promise.all([ana.close(), ben.close()]);
   await site.api("DELETE", `/monitors/${own}`);
 });
 
