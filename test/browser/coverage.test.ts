@@ -19,5 +19,5 @@ test("the report shows each signal's share and each gap's setting, and a library
   const panel = await textOf(page.getByRole("region", { name: "Telemetry" }));
   expect(panel).toContain("OpenInference (2), from <img src=x>");
   expect(panel).toContain("gen_ai.conversation.id 50%");
-  expect(panel).toMatch(/No conversation id 1 of 2, OpenInference .*multi_turn_task_success.* Set session\.id/);
+  expect(panel).toMatch(/No conversation id 1 of 2, OpenInference .*Task success.* Set session\.id/);
 });

@@ -52,14 +52,20 @@ function stageOfFile(path) {
 }
 
 const { linkSync } = fs;
-const { writeFile } = fs.promises;
+const { open, writeFile } = fs.promises;
+const pathOfHandle = new WeakMap();
 // A blob is written as a draft and then linked to its name, so a fault here leaves the draft behind.
 fs.linkSync = (draft, path) => {
   beforeWrite(stageOfFile(path));
   return linkSync(draft, path);
 };
+fs.promises.open = async (path, ...rest) => {
+  const handle = await open(path, ...rest);
+  pathOfHandle.set(handle, path);
+  return handle;
+};
 fs.promises.writeFile = async (path, content) => {
-  if (stageOfFile(path) === "out") beforeWrite("out");
+  if (stageOfFile(pathOfHandle.get(path) ?? path) === "out") beforeWrite("out");
   if (!isDiskFull) return writeFile(path, content);
   await writeFile(path, "{");
   throw Object.assign(new Error("ENOSPC: no space left on device, write"), { code: "ENOSPC" });

@@ -28,7 +28,7 @@ test("traces without content are counted and given their setting, and nothing is
   expect([readdirSync(folder).sort(), readdirSync(temporary)]).toEqual([["spans.jsonl", "tmp"], []]);
 });
 
-test("a run's summary holds what the doctor finds, and its output points to it [long]", async () => {
+test("a run's summary holds what the doctor finds, and its output points to the report [long]", async () => {
   const { lossmap, start, write, results } = workspace();
   const input = otlpFile([...whole, ...uncaptured]);
   const doctor = await start(["doctor", "-", "--json"], { input }).ended;
@@ -39,7 +39,7 @@ test("a run's summary holds what the doctor finds, and its output points to it [
   const metrics = coverage.gaps[0].metrics.join();
   const { stdout } = await lossmap("run", write("in.jsonl", input), "--metrics", metrics, "--out", "out");
   expect(results().summary.coverage).toEqual(coverage);
-  expect(stdout).toMatch(/^Gaps in the input limit these metrics: no messages \(\d+ of \d+.*\)\. .*lossmap doctor/m);
+  expect(stdout).toMatch(/^Gaps in the input limit these metrics: no messages \(\d+ of \d+.*\)\. The report says how/m);
 });
 
 test("a run that no gap limits does not point to the doctor", async () => {

@@ -118,7 +118,7 @@ test("a resumable run loses its work files if they hold the user, even one whom 
   ]);
   expect(filesWith(store.folder, MARKER)).toEqual([]);
   expect((await store.get("/runs/run-0")).body.resumable).toBe(false);
-  expect((await store.post("/runs/run-0/resume")).body.error.message).toContain("lossmap forget");
+  expect((await store.post("/runs/run-0/resume")).body.error.message).toContain("a user was forgotten");
   await store.post("/runs/run-2/resume");
   await store.work();
   expect((await store.get("/runs/run-2")).body.summary).toMatchObject({ state: "succeeded", incompleteCases: 0 });

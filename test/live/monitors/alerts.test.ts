@@ -39,7 +39,7 @@ test("a fall raises one alert, and it clears when the score is back [long]", asy
   const { texts, settings } = await openWebhook();
   const { site, batch } = await fallen({ settings });
   const message =
-    "tool_use_quality: checks found a failure in 100% of the last 20 cases, up from 0% of the 20 cases before.";
+    "Tool use: checks found a failure in 100% of the last 20 sessions, up from 0% of the 20 sessions before.";
   expect(await batch(true)).toMatchObject([{ kind: "score_fell", message }]);
   const openFalls = () => site.points.findLast(({ labels }) => labels.kind === "score_fell").value;
   expect(openFalls()).toBe(1);
