@@ -42,10 +42,10 @@ test("a run's summary holds what the doctor finds, and its output points to the 
   expect(stdout).toMatch(/^Gaps in the input limit these metrics: no messages \(\d+ of \d+.*\)\. The report says how/m);
 });
 
-test("a run that no gap limits does not point to the doctor", async () => {
+test("a run that no gap limits speaks of none", async () => {
   const { lossmap, write } = workspace();
   const { code, stdout } = await lossmap("run", write("in.jsonl", otlpFile(whole)));
-  expect([code, stdout]).toEqual([0, expect.not.stringContaining("doctor")]);
+  expect([code, stdout]).toEqual([0, expect.not.stringContaining("Gaps in the input")]);
 });
 
 test("--tools closes the gap of schemas, and its calls are then checked", async () => {
